@@ -1,0 +1,1 @@
+"""Errors, progress and cancellation, atomic writes: what every other layer stands on."""

@@ -1,0 +1,13 @@
+"""The product's name and version, and where its bundled files are."""
+
+from pathlib import Path
+
+NAME = "GPU Desktop"
+VERSION = "1.0.0"
+
+
+def bundled(folder: str) -> Path:
+    """Return `resources` or `sample_data`: inside the package when installed or frozen, beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    installed = package / "bundled" / folder
+    return installed if installed.is_dir() else package.parent / folder

@@ -1,0 +1,1 @@
+"""Bayesian networks and mixtures of trees on integer codes."""

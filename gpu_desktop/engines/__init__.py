@@ -1,0 +1,1 @@
+"""The PU methods: one a file, behind one interface and one registry."""

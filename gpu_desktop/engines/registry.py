@@ -1,0 +1,34 @@
+"""Every engine by name, in the order in which they are offered."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.engines.base import Engine
+from gpu_desktop.engines.settings import Setting
+
+DEFAULT_ENGINE = "auto"
+
+# Order: auto, gpu-bn, gpu-mt, elkan-noto, elkan-noto-weighted, biased-svm, pnb, apnb, ptan, aptan, pulce, pu-bagging, naive
+ENGINES: dict[str, type[Engine]] = {}
+
+
+def engine_class(name: str) -> type[Engine]:
+    if name not in ENGINES:
+        raise InputError(f"There is no method {quoted(name)}. Choose one of {', '.join(ENGINES)}.")
+    return ENGINES[name]
+
+
+def find_setting(engine: str, name: str) -> Setting:
+    settings = {setting.name: setting for setting in engine_class(engine).settings}
+    if name not in settings:
+        offered = f"Its settings are {listed(settings, 20)}." if settings else "It has none."
+        raise InputError(f"The method {engine} has no setting {quoted(name)}. {offered}")
+    return settings[name]
+
+
+def build_engine(name: str, settings: Mapping[str, Any]) -> Engine:
+    for key, value in settings.items():
+        if key != "random_state":
+            find_setting(name, key).check(value)
+    return engine_class(name)(**settings)

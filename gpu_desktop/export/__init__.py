@@ -1,0 +1,1 @@
+"""Ranked lists, comparisons, reports and network files."""

@@ -1,0 +1,1 @@
+"""From a table to integer codes (for densities) and a matrix (for classifiers)."""

@@ -1,0 +1,78 @@
+"""From a programmer's DataFrame or array to records."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+from scipy import sparse
+
+from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.features.records import CategoryColumn, Column, Levels, NumberColumn, Records, TermColumn
+from gpu_desktop.features.terms import split_terms
+from gpu_desktop.tables.columns import ColumnSpec, Kind
+from gpu_desktop.tables.table import TextColumn
+from gpu_desktop.tables.text_kinds import guess_text_spec
+
+
+def as_frame(data: Any) -> pd.DataFrame:
+    if sparse.issparse(data):
+        raise InputError("X is a sparse matrix. Pass the raw table: text columns are encoded by the engine.")
+    if not isinstance(data, pd.DataFrame):
+        cells = data if isinstance(data, np.ndarray) else np.asarray(data, dtype=object)
+        if cells.ndim != 2:
+            raise InputError(f"X must have rows and columns, but its shape is {cells.shape}.")
+        data = pd.DataFrame(cells).infer_objects()
+    frame = data.rename(columns=str)
+    if frame.columns.has_duplicates:
+        raise InputError(f"X repeats the columns {listed(frame.columns[frame.columns.duplicated()])}. Rename them.")
+    if not len(frame.columns):
+        raise InputError("X has no column to learn from.")
+    return frame
+
+
+def frame_specs(frame: pd.DataFrame) -> tuple[ColumnSpec, ...]:
+    """Number columns are numbers; all others are categories, or text where they plainly are."""
+    return tuple(_spec(name, frame[name]) for name in frame.columns)
+
+
+def frame_records(frame: pd.DataFrame, specs: Sequence[ColumnSpec]) -> Records:
+    if absent := [spec.name for spec in specs if spec.name not in frame.columns]:
+        raise InputError(f"X lacks the columns {listed(absent)}, which the engine was fitted with.")
+    return Records(tuple(_column(frame[spec.name], spec) for spec in specs))
+
+
+def _spec(name: str, series: pd.Series) -> ColumnSpec:
+    if types.is_datetime64_any_dtype(series):
+        return ColumnSpec(name, Kind.DATE)
+    if isinstance(series.dtype, pd.CategoricalDtype) or types.is_bool_dtype(series):
+        return ColumnSpec(name, Kind.CATEGORY)
+    if types.is_numeric_dtype(series) or types.infer_dtype(series) in ("integer", "floating", "mixed-integer-float"):
+        return ColumnSpec(name, Kind.NUMBER)
+    return guess_text_spec(_texts(name, series))
+
+
+def _texts(name: str, series: pd.Series) -> TextColumn:
+    codes, distinct = pd.factorize(series)
+    # Missing cells have code -1, which picks the "" at the end.
+    merged = TextColumn.from_cells(name, [*map(str, distinct), ""])
+    return TextColumn(name, merged.codes[codes], merged.texts)
+
+
+def _column(series: pd.Series, spec: ColumnSpec) -> Column:
+    if spec.kind in (Kind.NUMBER, Kind.DATE):
+        try:
+            if spec.kind is Kind.DATE:
+                series = (pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+            values = series.to_numpy(dtype=np.float64, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Column {quoted(spec.name)} must hold a {spec.kind} in each cell: {error}.") from error
+        largest = np.finfo(np.float32).max
+        return NumberColumn(spec.name, spec.kind, values.clip(-largest, largest))
+    cells = _texts(spec.name, series)
+    if spec.kind is Kind.CATEGORY:
+        codes = np.where((cells.texts == "")[cells.codes], -1, cells.codes)
+        return CategoryColumn(spec.name, spec.kind, codes, Levels(cells.texts))
+    terms = split_terms(cells.texts, spec.separator if spec.kind is Kind.VALUES else None)
+    return TermColumn(spec.name, spec.kind, cells.codes, terms)

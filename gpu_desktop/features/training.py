@@ -1,0 +1,50 @@
+"""The one thing that every engine learns from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Ints, Mask
+from gpu_desktop.features.records import Records
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Records and what is known of them. A row is a known positive, a confirmed negative or unlabeled."""
+
+    records: Records
+    known: Mask
+    negative: Mask
+    reviewed: Mask  # labelled by reading down a ranked list, so no random sample of its class
+    groups: Ints | None = None  # rows of one group stay in one fold
+
+    @classmethod
+    def of(cls, records: Records, known: Mask) -> TrainingSet:
+        """Return the plain case: known positives, and all other rows unlabeled."""
+        nobody = np.zeros(len(records), dtype=bool)
+        return cls(records, known, negative=nobody, reviewed=nobody)
+
+    def __len__(self) -> int:
+        return len(self.known)
+
+    @property
+    def unlabeled(self) -> Mask:
+        return ~(self.known | self.negative)
+
+    def take(self, rows: np.ndarray) -> TrainingSet:
+        groups = None if self.groups is None else self.groups[rows]
+        return TrainingSet(self.records.take(rows), self.known[rows], self.negative[rows], self.reviewed[rows], groups)
+
+    def select(self, columns: list[int]) -> TrainingSet:
+        return replace(self, records=self.records.select(columns))
+
+    def sample_rows(self, most_known: int, most_others: int, seed: int) -> Ints:
+        """Return the positions of a random sample: at most so many known, unlabeled and confirmed negative rows."""
+        random = np.random.default_rng(seed)
+        picked = []
+        for part, most in ((self.known, most_known), (self.unlabeled, most_others), (self.negative, most_others)):
+            rows = np.flatnonzero(part)
+            picked.append(rows if len(rows) <= most else random.choice(rows, most, replace=False))
+        return np.sort(np.concatenate(picked))

@@ -1,0 +1,1 @@
+"""Arrays in, numbers out: folds, measures, the hidden share, calibration."""

@@ -1,0 +1,62 @@
+"""A table as the user's file has it: named columns of text cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Ints, Texts
+from gpu_desktop.base.errors import InputError, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class TextColumn:
+    """One column, with each distinct text held once: the cell in row `i` is `texts[codes[i]]`. Empty cells are ""."""
+
+    name: str
+    codes: Ints
+    texts: Texts
+
+    @classmethod
+    def from_cells(cls, name: str, cells: Iterable[str]) -> TextColumn:
+        seen: dict[str, int] = {}
+        codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in cells), dtype=np.int32)
+        return cls(name, codes, np.array(list(seen), dtype=object))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def cell(self, row: int) -> str:
+        return str(self.texts[self.codes[row]])
+
+    def cells(self, rows: Ints | slice = slice(None)) -> Texts:
+        return self.texts[self.codes[rows]]
+
+    def counts(self) -> Ints:
+        """Return how many rows hold each of `texts`."""
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length and distinct names. `name` is what messages call it; `path` is where it came from."""
+
+    name: str
+    columns: tuple[TextColumn, ...]
+    path: Path | None = None
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def column(self, name: str) -> TextColumn:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        raise InputError(f"{self.name} has no column {quoted(name)}. Its columns are {listed(self.names, 12)}.")
