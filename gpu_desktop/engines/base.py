@@ -70,6 +70,7 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
     summary: ClassVar[str]  # one or two sentences for someone who is no statistician
     source: ClassVar[str]  # the citation
     settings: ClassVar[tuple[Setting, ...]] = ()
+    takes_arcs: ClassVar[bool] = False  # whether it heeds a training set's forbidden and required arcs
     fold_count: ClassVar[int] = 5
     random_state: Any
 

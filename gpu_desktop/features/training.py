@@ -19,6 +19,9 @@ class TrainingSet:
     negative: Mask
     reviewed: Mask  # labelled by reading down a ranked list, so no random sample of its class
     groups: Ints | None = None  # rows of one group stay in one fold
+    # What the expert knows of the network, as (parent, child) names of its variables.
+    forbidden_arcs: tuple[tuple[str, str], ...] = ()
+    required_arcs: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, records: Records, known: Mask) -> TrainingSet:
@@ -34,8 +37,14 @@ class TrainingSet:
         return ~(self.known | self.negative)
 
     def take(self, rows: np.ndarray) -> TrainingSet:
-        groups = None if self.groups is None else self.groups[rows]
-        return TrainingSet(self.records.take(rows), self.known[rows], self.negative[rows], self.reviewed[rows], groups)
+        return replace(
+            self,
+            records=self.records.take(rows),
+            known=self.known[rows],
+            negative=self.negative[rows],
+            reviewed=self.reviewed[rows],
+            groups=None if self.groups is None else self.groups[rows],
+        )
 
     def select(self, columns: list[int]) -> TrainingSet:
         return replace(self, records=self.records.select(columns))
