@@ -5,12 +5,19 @@ from typing import Any
 
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.engines.base import Engine
+from gpu_desktop.engines.pnb import APNB, PNB
+from gpu_desktop.engines.ptan import APTAN, PTAN
 from gpu_desktop.engines.settings import Setting
 
 DEFAULT_ENGINE = "auto"
 
 # Order: auto, gpu-bn, gpu-mt, elkan-noto, elkan-noto-weighted, biased-svm, pnb, apnb, ptan, aptan, pulce, pu-bagging, naive
-ENGINES: dict[str, type[Engine]] = {}
+ENGINES: dict[str, type[Engine]] = {
+    "pnb": PNB,
+    "apnb": APNB,
+    "ptan": PTAN,
+    "aptan": APTAN,
+}
 
 
 def engine_class(name: str) -> type[Engine]:
