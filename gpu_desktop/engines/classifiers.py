@@ -1,0 +1,149 @@
+"""The scikit-learn classifiers that engines offer by name, and one way to fit and to score any classifier.
+
+No single call runs long as long as the caller keeps to MOST_ROWS: wide matrices lose their least telling columns, and
+ensembles grow a few trees at a time.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.special import logit
+from sklearn.base import clone
+from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
+
+from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.features.matrix import Matrix
+
+CLASSIFIERS = {
+    "logistic": "Logistic regression",
+    "linear-svm": "Linear SVM",
+    "forest": "Random forest",
+    "boosting": "Gradient boosting",
+}
+MOST_ROWS = 30_000
+_MOST_CELLS = 8_000_000  # of a dense matrix
+_MOST_TREE_COLUMNS = 300
+_TREES = 100
+_SUREST = 1e-4  # how near a probability may come to 0 or 1, so that its log-odds are finite
+
+
+@dataclass(frozen=True, eq=False)
+class FittedClassifier:
+    estimator: Any
+    columns: Ints | None  # those of the matrix that it learned from; None for all
+    dense: bool
+
+    def score(self, matrix: Matrix) -> Floats:
+        """Return finite log-odds, or the margin if the classifier has one. Above 0, it calls a row positive."""
+        matrix = _view(matrix, self.columns, self.dense)
+        if hasattr(self.estimator, "decision_function"):
+            return np.asarray(self.estimator.decision_function(matrix), dtype=np.float64)
+        if hasattr(self.estimator, "predict_proba"):
+            chances = np.asarray(self.estimator.predict_proba(matrix)[:, 1], dtype=np.float64)
+            return logit(_SUREST + (1 - 2 * _SUREST) * chances)
+        return 2.0 * self.estimator.predict(matrix) - 1
+
+
+def fit_classifier(
+    choice: Any,
+    matrix: Matrix,
+    positive: Mask,
+    seed: int,
+    weights: Floats | None = None,
+    progress: Progress = UNWATCHED,
+) -> FittedClassifier:
+    """Fit a classifier named in CLASSIFIERS, or a copy of any scikit-learn classifier."""
+    progress.check()
+    name = choice if isinstance(choice, str) else None
+    estimator = _named(name, seed, len(positive)) if name else _seeded_copy(choice, seed)
+    trees = name in ("forest", "boosting")
+    dense = trees or not (sparse.issparse(matrix) and _takes_sparse(estimator))
+    most = _MOST_TREE_COLUMNS if trees else max(_MOST_CELLS // len(positive), _MOST_TREE_COLUMNS)
+    columns = _telling_columns(matrix, positive, weights, most) if dense and matrix.shape[1] > most else None
+    matrix, labels = _view(matrix, columns, dense), positive.astype(int)
+
+    if weights is not None and not has_fit_parameter(estimator, "sample_weight"):
+        rows = _draw_by_weight(positive, weights, seed)
+        matrix, labels, weights = matrix[rows], labels[rows], None
+    weighting = {} if weights is None else {"sample_weight": weights}
+    if trees:
+        step = int(np.clip(100_000_000 // matrix.size, 10, _TREES))
+        for grown in range(step, _TREES + step, step):
+            progress.check()
+            estimator.set_params(**{"n_estimators" if name == "forest" else "max_iter": min(grown, _TREES)})
+            estimator.fit(matrix, labels, **weighting)
+    else:
+        estimator.fit(matrix, labels, **weighting)
+    return FittedClassifier(estimator, columns, dense)
+
+
+def classifier_name(choice: Any) -> str:
+    return CLASSIFIERS[choice] if isinstance(choice, str) else type(choice).__name__
+
+
+def _named(name: str, seed: int, rows: int) -> Any:
+    # Imported here, as each costs start-up time that most runs need not spend.
+    if name == "logistic":
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression(max_iter=500)
+    if name == "linear-svm":
+        from sklearn.svm import LinearSVC
+
+        # The dual solver draws on one generator for the whole process, so threads would change its result.
+        return LinearSVC(C=0.25, dual=False, tol=1e-3, random_state=seed)
+    from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+
+    if name == "forest":
+        return RandomForestClassifier(
+            min_samples_leaf=int(np.clip(rows // 100, 1, 5)), warm_start=True, random_state=seed
+        )
+    return HistGradientBoostingClassifier(
+        learning_rate=0.06,
+        max_leaf_nodes=12,
+        min_samples_leaf=int(np.clip(rows // 20, 1, 20)),
+        l2_regularization=1.0,
+        max_bins=63,
+        early_stopping=False,
+        warm_start=True,
+        random_state=seed,
+    )
+
+
+def _seeded_copy(classifier: Any, seed: int) -> Any:
+    copy = clone(classifier)
+    unseeded = [key for key, value in copy.get_params().items() if key.endswith("random_state") and value is None]
+    return copy.set_params(**dict.fromkeys(unseeded, seed))
+
+
+def _takes_sparse(estimator: Any) -> bool:
+    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.sparse
+
+
+def _view(matrix: Any, columns: Ints | None, dense: bool) -> Matrix:
+    if columns is not None:
+        matrix = matrix[:, columns]
+    return matrix.toarray() if dense and sparse.issparse(matrix) else matrix
+
+
+def _telling_columns(matrix: Any, positive: Mask, weights: Floats | None, most: int) -> Ints:
+    """Return the columns that correlate most with the label."""
+    shares = np.full(len(positive), 1 / len(positive)) if weights is None else weights / weights.sum()
+    contrast = (shares * (positive - shares @ positive)).astype(np.float32)
+    shares = shares.astype(np.float32)
+    squares = matrix.power(2) if sparse.issparse(matrix) else np.square(matrix)
+    variances = np.maximum(shares @ squares - (shares @ matrix) ** 2, 1e-8)
+    return np.sort(np.argsort(-np.abs(contrast @ matrix) / np.sqrt(variances), kind="stable")[:most])
+
+
+def _draw_by_weight(positive: Mask, weights: Floats, seed: int) -> Ints:
+    """Stand in for weights by repeating and dropping rows, always keeping each class's heaviest."""
+    repeats = np.floor(weights / weights.mean() + np.random.default_rng(seed).random(len(weights))).astype(int)
+    for side in (positive, ~positive):
+        heaviest = np.argmax(np.where(side, weights, -1))
+        repeats[heaviest] = max(repeats[heaviest], 1)
+    return np.repeat(np.arange(len(weights)), repeats)
