@@ -1,0 +1,80 @@
+"""A chart as a recipe. Nothing here loads matplotlib: only `rendering` does, once a chart is wanted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gpu_desktop.charts.palette import Palette
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+DPI = 96
+FONT_SIZE = 9
+SAVE_FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    help: str  # the answer to "what am I looking at?"
+    draw: Callable[[Figure, Palette], None]
+    size: tuple[int, int] = (720, 400)  # in pixels, when saved or printed
+
+
+def shortened(text: str, longest: int) -> str:
+    """Put a text on one line and cut out its middle, since long names often differ only at their end."""
+    line = " ".join(text.split())
+    if len(line) <= longest:
+        return line
+    tail = (longest - 1) * 2 // 5
+    return f"{line[: longest - 1 - tail]}…{line[len(line) - tail :]}"
+
+
+def plain_axes(figure: Figure, palette: Palette, x_label: str = "", y_label: str = "", grid: str = "y") -> Axes:
+    """Add axes in the house style, with faint lines across `grid`: "x", "y", "both" or neither."""
+    axes = figure.add_subplot(facecolor=palette.surface)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color(palette.border)
+    axes.tick_params(color=palette.border, labelcolor=palette.muted, labelsize=FONT_SIZE - 0.5, length=3)
+    axes.set_xlabel(x_label, color=palette.muted, fontsize=FONT_SIZE)
+    axes.set_ylabel(y_label, color=palette.muted, fontsize=FONT_SIZE)
+    axes.set_axisbelow(True)
+    for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
+        axis.get_offset_text().set_color(palette.muted)
+        if grid in (name, "both"):
+            axis.grid(True, color=palette.tint(palette.border, 0.55), linewidth=0.8)
+    return axes
+
+
+def name_rows(axes: Axes, palette: Palette, names: list[str], fewest: int = 0) -> None:
+    """Label horizontal bars from the top down, leaving room for `fewest` so that a lone bar is not huge."""
+    axes.set_yticks(range(len(names)), names, color=palette.text)
+    axes.set_ylim(max(len(names), fewest) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+
+
+def add_legend(figure: Figure, palette: Palette, beside: bool = False) -> None:
+    """Name the series outside the axes, where no legend hides a line: beside them, or below in as many rows as fit."""
+    labels = figure.axes[0].get_legend_handles_labels()[1]
+    if not labels:
+        return
+    entry_width = 48 + 6.3 * max(map(len, labels))
+    figure.legend(
+        loc="outside right upper" if beside else "outside lower center",
+        ncols=1 if beside else max(1, int(figure.get_figwidth() * DPI // entry_width)),
+        frameon=False,
+        fontsize=FONT_SIZE - 0.5,
+        labelcolor=palette.text,
+        handlelength=1.8,
+        columnspacing=1.4,
+        borderaxespad=0.1,
+    )
+
+
+def say(figure: Figure, palette: Palette, message: str) -> None:
+    """Show a sentence where there is nothing to draw."""
+    figure.text(0.5, 0.5, message, ha="center", va="center", color=palette.muted, fontsize=FONT_SIZE, wrap=True)

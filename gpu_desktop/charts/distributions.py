@@ -1,0 +1,70 @@
+"""Known positives against unlabeled rows: how their likelihoods or scores are spread."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Floats
+from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
+from gpu_desktop.charts.palette import Palette
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_READING = (
+    "Each known positive was judged by a model that had not seen it. Unlabeled rows that lie among the known "
+    "positives are the likely finds; the less the two shapes overlap, the easier the search. The outermost bars also "
+    "hold the few rows beyond them."
+)
+
+
+def likelihood_chart(known: Floats, unlabeled: Floats, cut: float | None) -> Chart:
+    explanation = f"How well each row fits the pattern learned from the known positives. {_READING}"
+    if cut is not None:
+        explanation += " Unlabeled rows left of the dashed line fit so badly that they count as reliable negatives."
+    axis = "← less like the known positives      Log-likelihood      more like them →"
+    return _distribution_chart("How well rows fit the known positives", explanation, axis, known, unlabeled, cut)
+
+
+def score_chart(known: Floats, unlabeled: Floats) -> Chart:
+    explanation = f"The scores by which the list is ranked. {_READING}"
+    axis = "← lower in the list      Score      higher in the list →"
+    return _distribution_chart("Scores of known positives and unlabeled rows", explanation, axis, known, unlabeled)
+
+
+def _distribution_chart(
+    title: str, explanation: str, axis: str, known: Floats, unlabeled: Floats, cut: float | None = None
+) -> Chart:
+    def draw(figure: Figure, palette: Palette) -> None:
+        axes = plain_axes(figure, palette, axis, "Share of each group")
+        edges = _edges(known, unlabeled, cut)
+        groups = (("Unlabeled rows", unlabeled, palette.series[1]), ("Known positives", known, palette.series[0]))
+        for name, values, colour in groups:
+            shares = np.histogram(np.clip(values, edges[0], edges[-1]), edges)[0] / max(len(values), 1)
+            label = f"{name} ({len(values):,})"
+            axes.stairs(shares, edges, fill=True, facecolor=(colour, 0.3), label=label)
+            axes.stairs(shares, edges, color=colour, linewidth=1.4)
+        if cut is not None:
+            below = int((unlabeled <= cut).sum()), int((known <= cut).sum())
+            label = f"Reliable negatives, left of the cut: {below[0]:,} unlabeled\n({below[1]:,} known also fall there)"
+            axes.axvspan(edges[0], cut, color=palette.muted, alpha=0.08, linewidth=0)
+            axes.axvline(cut, color=palette.text, linestyle="--", linewidth=1.2, label=label)
+        axes.set_xlim(edges[0], edges[-1])
+        axes.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=5)
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
+        add_legend(figure, palette)
+
+    return Chart(title, explanation, draw)
+
+
+def _edges(known: Floats, unlabeled: Floats, cut: float | None) -> Floats:
+    """Cover both groups and the cut, but not the rare far-off rows that would squeeze the rest into one bar."""
+    ends = [] if cut is None or not np.isfinite(cut) else [cut]
+    for values in (known, unlabeled):
+        if len(finite := values[np.isfinite(values)]):
+            ends.extend(np.quantile(finite, (0.005, 0.998)))
+    low, high = min(ends, default=0.0), max(ends, default=0.0)
+    margin = 0.02 * (high - low) or 0.5
+    return np.linspace(low - margin, high + margin, int(np.clip(2.5 * np.sqrt(len(known)), 14, 48)) + 1)
