@@ -1,0 +1,78 @@
+"""The ways in which a list can mislead, looked for after every run and told in plain words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gpu_desktop.analysis.column_checks import check_columns
+from gpu_desktop.analysis.result import Check, Remedy
+from gpu_desktop.analysis.task import Prepared, Task
+from gpu_desktop.base.arrays import Floats
+from gpu_desktop.base.errors import counted, listed
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.tables.columns import Role
+
+FEW_POSITIVES = 15
+_SIGNAL_IN_STANDARD_ERRORS = 2.5
+
+
+def run_checks(task: Task, prepared: Prepared, scores: Floats, seed: int, progress: Progress) -> tuple[Check, ...]:
+    """Return the warnings, gravest first. `scores` are held out, one for each row."""
+    training = prepared.training
+    return (
+        *_check_signal(scores[training.known], scores[training.unlabeled]),
+        *check_columns(prepared, seed, progress),
+        *_check_labels(task, prepared),
+    )
+
+
+def apply_remedy(task: Task, check: Check) -> Task:
+    if check.remedy is Remedy.LEAVE_OUT_COLUMN and check.column is not None:
+        return task.with_role(check.column, Role.CARRIED)
+    if check.remedy is Remedy.COUNT_TWINS_AS_KNOWN:
+        return replace(task, twins_are_known=True)
+    raise ValueError(f"the check {check.code} has no remedy")
+
+
+def _check_signal(known_scores: Floats, unlabeled_scores: Floats) -> Iterator[Check]:
+    """The Mann-Whitney test: do held-out known positives outscore unlabeled rows more often than by luck?"""
+    others = np.sort(unlabeled_scores)
+    beaten = np.searchsorted(others, known_scores, "left") + np.searchsorted(others, known_scores, "right")
+    wins = float(beaten.mean()) / (2 * len(others))
+    luck = np.sqrt((len(known_scores) + len(others) + 1) / (12 * len(known_scores) * len(others)))
+    if wins < max(0.5 + _SIGNAL_IN_STANDARD_ERRORS * luck, 0.52):
+        yield Check(
+            "no-signal",
+            f"The list is no better than chance: a known positive that the method had not seen outranks an unlabeled "
+            f"row {wins:.0%} of the time, which luck could give. Add columns that set positives apart, or more known "
+            "positives.",
+        )
+
+
+def _check_labels(task: Task, prepared: Prepared) -> Iterator[Check]:
+    known = int(prepared.training.known.sum())
+    if known < FEW_POSITIVES:
+        yield Check(
+            "few-positives",
+            f"Only {known} positives are known, so the list and its figures are rough. Add more if you can, "
+            "or confirm some candidates and rank again.",
+        )
+    if len(prepared.twins):
+        first = prepared.twins[:3]
+        if task.id_column is None:
+            how = f"all values with a known positive (row {', '.join(str(row + 1) for row in first)})"
+        else:
+            how = f"an ID with a known positive ({listed(prepared.table.column(task.id_column).cells(first))})"
+        verb = "shares" if len(prepared.twins) == 1 else "share"
+        yield Check(
+            "duplicate-records",
+            f"{counted(len(prepared.twins), 'unlabeled row')} {verb} {how}. If it is the same record, it is no new find.",
+            remedy=Remedy.COUNT_TWINS_AS_KNOWN,
+            action="Count them as known",
+        )
+    if prepared.unmatched:
+        yield Check(
+            "unmatched-positives",
+            f"Not found in the table, and so not used: {listed(prepared.unmatched)}. Check their spelling.",
+        )

@@ -1,0 +1,88 @@
+"""The main job: from a task to a ranked list."""
+
+import platform
+
+import numpy as np
+import scipy
+import sklearn
+
+from gpu_desktop.analysis.checks import run_checks
+from gpu_desktop.analysis.fitting import Fitted, fit, with_review
+from gpu_desktop.analysis.reasons import EXPLAINED_ROWS, Explainer
+from gpu_desktop.analysis.result import Check, Ranking, RunSettings
+from gpu_desktop.analysis.review import Mark, Review, decisions_by_row, rows_marked
+from gpu_desktop.analysis.task import Task, prepare
+from gpu_desktop.base.about import NAME, VERSION
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.engines.base import check_training
+from gpu_desktop.statistics.hidden_share import HiddenShare, estimate_hidden_share
+
+
+def rank(
+    task: Task, settings: RunSettings, review: Review | None = None, progress: Progress = UNWATCHED
+) -> tuple[Ranking, Fitted]:
+    """Rank the unlabeled rows. Given a review, its confirmed rows serve as positives and rejected ones as negatives."""
+    prepared = prepare(task, progress.stage("Preparing the table", 0, 0.06))
+    check_training(prepared.training)
+    decisions = decisions_by_row(review or Review(), prepared.table, task.id_column, progress.part(0.06, 0.07))
+    training = with_review(
+        prepared.training, rows_marked(decisions, Mark.CONFIRMED), rows_marked(decisions, Mark.REJECTED)
+    )
+    fitted = fit(prepared.table, training, settings, progress.stage("Learning from the known positives", 0.07, 0.75))
+    scores = fitted.engine.held_out_.scores
+    rows = np.flatnonzero(training.unlabeled)
+    rows = rows[np.argsort(-scores[rows], kind="stable")]
+
+    # Rows confirmed in review are no random sample of the positives, so the estimate and checks do without them.
+    known = prepared.training.known
+    checks = run_checks(task, prepared, scores, settings.seed, progress.stage("Checking the result", 0.75, 0.8))
+    hidden = estimate_hidden_share(scores[known], scores[prepared.training.unlabeled], settings.seed)
+
+    explainer = Explainer(fitted, progress.stage("Finding the columns that matter", 0.8, 0.85))
+    reasons = explainer.explain(rows[:EXPLAINED_ROWS], progress.stage("Finding each row's reasons", 0.85, 1))
+    ranking = Ranking(
+        task=task,
+        settings=settings,
+        table=prepared.table,
+        features=tuple(training.records.names),
+        rows=rows,
+        scores=scores[rows],
+        reasons=tuple(reasons),
+        truth=None if prepared.truth is None else prepared.truth[rows],
+        truth_given=None if prepared.truth_given is None else prepared.truth_given[rows],
+        known_rows=np.flatnonzero(known),
+        known_scores=scores[known],
+        confirmed_rows=np.flatnonzero(training.reviewed & training.known),
+        rejected_rows=np.flatnonzero(training.reviewed & training.negative),
+        reviewed_scores=scores[training.reviewed],
+        hidden=_widened(hidden, checks),
+        influences=explainer.influences,
+        density=fitted.engine.density_view(),
+        checks=checks,
+        description=tuple(fitted.engine.describe()),
+        notes=(*prepared.notes, *explainer.notes),
+        versions=_versions(),
+    )
+    return ranking, fitted
+
+
+def _widened(hidden: HiddenShare, checks: tuple[Check, ...]) -> HiddenShare:
+    """Open the range as far as the checks undermine what the estimate assumes."""
+    codes = {check.code for check in checks}
+    if "no-signal" in codes:
+        return HiddenShare(hidden.estimate, 0.0, 1.0, hidden.overlap)
+    if codes & {"biased-labels", "leak"}:
+        # Positives unlike the known ones go uncounted; allow for as many again, and at least a quarter of the rest.
+        high = max(2 * hidden.high, hidden.high + (1 - hidden.high) / 4)
+        return HiddenShare(hidden.estimate, hidden.low / 2, min(high, 1.0), hidden.overlap)
+    return hidden
+
+
+def _versions() -> dict[str, str]:
+    return {
+        NAME: VERSION,
+        "Python": platform.python_version(),
+        "NumPy": np.__version__,
+        "SciPy": scipy.__version__,
+        "scikit-learn": sklearn.__version__,
+    }

@@ -1,0 +1,32 @@
+"""All of a user's work on one table: what the window shows, a report tells and a project file keeps."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from gpu_desktop.analysis.compare_result import Comparison
+from gpu_desktop.analysis.result import Ranking, RunSettings
+from gpu_desktop.analysis.review import Review
+from gpu_desktop.analysis.task import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Change it with `dataclasses.replace`. When the table or its ID column changes, see `review.carry_over`."""
+
+    task: Task
+    settings: RunSettings = field(default_factory=RunSettings)
+    ranking: Ranking | None = None
+    comparison: Comparison | None = None
+    compared_task: Task | None = None  # what `comparison` was run on
+    review: Review = field(default_factory=Review)
+    own_share: float | None = None  # the user's figure for the hidden share
+    budget: int | None = None  # rows that the user can review; None until they say
+
+    @property
+    def ranking_is_stale(self) -> bool:
+        return self.ranking is not None and (self.ranking.task, self.ranking.settings) != (self.task, self.settings)
+
+    @property
+    def comparison_is_stale(self) -> bool:
+        return self.comparison is not None and self.compared_task != self.task
