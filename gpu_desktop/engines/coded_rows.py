@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-from scipy.special import rel_entr
-
-from gpu_desktop.base.arrays import Ints, Mask
+from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.densities.screening import telling_variables
 from gpu_desktop.engines.settings import Number
 from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.records import Records
@@ -29,16 +27,8 @@ class Coder:
     """Turns records into the codes of the variables that were kept."""
 
     discretizer: Discretizer
-    kept: Ints
-
-    @property
-    def cardinalities(self) -> Ints:
-        return np.array(self.discretizer.cardinalities)[self.kept]
-
-    @property
-    def starts(self) -> Ints:
-        """Where each variable begins when the states of all are laid side by side."""
-        return np.cumsum(self.cardinalities) - self.cardinalities
+    kept: list[int]
+    cardinalities: tuple[int, ...]
 
     def transform(self, records: Records) -> Ints:
         return self.discretizer.transform(records)[:, self.kept]
@@ -60,17 +50,13 @@ def code_rows(training: TrainingSet, bins: int, limits: Limits, seed: int, progr
     progress.check()
     codes = discretizer.transform(sample.records)
     progress.check()
-    kept = _telling_variables(codes, np.array(discretizer.cardinalities), sample.known, limits)
+    sizes = discretizer.cardinalities
+    kept = telling_variables(codes, sizes, sample.known, limits.variables, limits.states)
     notes = sampling_notes(training, sample)
     if len(kept) < codes.shape[1]:
-        notes += (
-            f"Of {codes.shape[1]:,} columns and words, it used the {len(kept):,} in which the known positives "
-            "differ most from the other rows.",
-        )
-    codes = codes[:, kept]
-    return CodedRows(
-        Coder(discretizer, kept), codes[sample.known], codes[sample.unlabeled], codes[sample.negative], notes
-    )
+        notes += (screening_note(len(kept), codes.shape[1], "columns and words"),)
+    coder, codes = Coder(discretizer, kept, tuple(sizes[variable] for variable in kept)), codes[:, kept]
+    return CodedRows(coder, codes[sample.known], codes[sample.unlabeled], codes[sample.negative], notes)
 
 
 def sampling_notes(training: TrainingSet, sample: TrainingSet) -> tuple[str, ...]:
@@ -84,15 +70,5 @@ def sampling_notes(training: TrainingSet, sample: TrainingSet) -> tuple[str, ...
     return (f"It learned from a random sample: {' and '.join(cut)}. Every row was scored.",) if cut else ()
 
 
-def _telling_variables(codes: Ints, cardinalities: Ints, known: Mask, limits: Limits) -> Ints:
-    """Return all variables if they fit the limits, or else those that best tell known positives from other rows."""
-    if len(cardinalities) <= limits.variables and cardinalities.sum() <= limits.states:
-        return np.arange(len(cardinalities))
-    information = np.empty(len(cardinalities))
-    for variable, states in enumerate(cardinalities):
-        counts = np.bincount(codes[:, variable] + states * known, minlength=2 * states).reshape(2, states)
-        expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(known)
-        # The G statistic, less what chance alone gives a variable with so many states.
-        information[variable] = 2 * rel_entr(counts, expected).sum() - (states - 1)
-    best = np.argsort(-information, kind="stable")[: limits.variables]
-    return np.sort(best[np.cumsum(cardinalities[best]) <= limits.states])
+def screening_note(kept: int, offered: int, things: str) -> str:
+    return f"Of {offered:,} {things}, it used the {kept:,} in which known positives differ most from the other rows."

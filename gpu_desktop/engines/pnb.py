@@ -74,7 +74,9 @@ class PNB(PositiveBayes):
 
 class APNB(PositiveBayes):
     title = "Averaged positive naive Bayes"
-    summary = "Like positive naive Bayes, but averages over a range of likely shares of positives instead of fixing one."
+    summary = (
+        "Like positive naive Bayes, but averages over a range of likely shares of positives instead of fixing one."
+    )
     settings = (
         Number(
             "beta_a",
@@ -107,7 +109,7 @@ class APNB(PositiveBayes):
 
 def state_log_ratios(rows: CodedRows, variable: int, share: AssumedShare) -> Floats:
     """Return the log of each state's probability among positives over that among negatives."""
-    states = len(rows.coder.discretizer.variables[rows.coder.kept[variable]].states)
+    states = rows.coder.cardinalities[variable]
     known, unlabeled, negative = (
         np.bincount(codes[:, variable], minlength=states).astype(float)
         for codes in (rows.known, rows.unlabeled, rows.negative)

@@ -1,51 +1,41 @@
 """Positive tree-augmented naive Bayes: PNB and APNB, with each column allowed to depend on one other."""
 
 import numpy as np
-from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
 from gpu_desktop.base.arrays import Floats, Ints
-from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.densities.counts import block_sums, pair_counts, state_starts
+from gpu_desktop.densities.trees import maximum_spanning_tree
 from gpu_desktop.engines.coded_rows import CodedRows, Limits
 from gpu_desktop.engines.pnb import APNB, PNB, PositiveBayes, state_log_ratios
 from gpu_desktop.engines.positive_bayes import class_tables
-from gpu_desktop.features.codes import one_hot
-
-
-def pair_counts(codes, cardinalities, progress):
-    counts = np.zeros((sum(cardinalities),) * 2)
-    for rows in blocks(len(codes), 4000):
-        progress.check()
-        indicators = one_hot(codes[rows], cardinalities)
-        counts += indicators.T @ indicators
-    return counts
 
 
 class TreeAugmented(PositiveBayes):
-    limits = Limits(rows=50_000, variables=150, states=1200)
+    """Estimates the tables of all pairs of variables at once, as the blocks of one matrix."""
+
+    limits = Limits(rows=30_000, variables=150, states=1000)
 
     def tables(self, rows: CodedRows, progress: Progress) -> tuple[Ints, list[Floats]]:
-        share, sizes, starts = self.share(), rows.coder.cardinalities, rows.coder.starts
-
-        def by_pair(cells: Floats) -> Floats:
-            return np.add.reduceat(np.add.reduceat(cells, starts, axis=0), starts, axis=1)
+        share, sizes = self.share(), rows.coder.cardinalities
+        starts = state_starts(sizes)
 
         def pair_total(cells: Floats) -> Floats:
-            return by_pair(cells).repeat(sizes, axis=0).repeat(sizes, axis=1)
+            return block_sums(cells, sizes).repeat(sizes, axis=0).repeat(sizes, axis=1)
 
         def given_row_state(joint: Floats) -> Floats:
             return joint / np.add.reduceat(joint, starts, axis=1).repeat(sizes, axis=1)
 
         def information(joint: Floats) -> Floats:
             column_state = np.add.reduceat(joint, starts, axis=0).repeat(sizes, axis=0)
-            return by_pair(joint * np.log(given_row_state(joint) / column_state))
+            return block_sums(joint * np.log(given_row_state(joint) / column_state), sizes)
 
         known, unlabeled, negative = (
-            pair_counts(codes, sizes, progress) for codes in (rows.known, rows.unlabeled, rows.negative)
+            pair_counts(codes, sizes) for codes in progress.over((rows.known, rows.unlabeled, rows.negative))
         )
         in_positives, in_negatives = class_tables(known, unlabeled, negative, share, pair_total)
-        w = share.mean * information(in_positives) + (1 - share.mean) * information(in_negatives)
-        parents = breadth_first_order(minimum_spanning_tree(-1 - w), 0, directed=False)[1].clip(min=-1)
+        given_class = share.mean * information(in_positives) + (1 - share.mean) * information(in_negatives)
+        parents = maximum_spanning_tree(given_class)
 
         ratios = np.log(given_row_state(in_positives) / given_row_state(in_negatives))
         states = [slice(start, start + size) for start, size in zip(starts, sizes, strict=True)]

@@ -5,18 +5,29 @@ from typing import Any
 
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.engines.base import Engine
+from gpu_desktop.engines.biased_svm import BiasedSVM
+from gpu_desktop.engines.elkan_noto import ElkanNoto, WeightedElkanNoto
+from gpu_desktop.engines.naive import Naive
 from gpu_desktop.engines.pnb import APNB, PNB
 from gpu_desktop.engines.ptan import APTAN, PTAN
+from gpu_desktop.engines.pu_bagging import PUBagging
+from gpu_desktop.engines.pulce import Pulce
 from gpu_desktop.engines.settings import Setting
 
 DEFAULT_ENGINE = "auto"
 
 # Order: auto, gpu-bn, gpu-mt, elkan-noto, elkan-noto-weighted, biased-svm, pnb, apnb, ptan, aptan, pulce, pu-bagging, naive
 ENGINES: dict[str, type[Engine]] = {
+    "elkan-noto": ElkanNoto,
+    "elkan-noto-weighted": WeightedElkanNoto,
+    "biased-svm": BiasedSVM,
     "pnb": PNB,
     "apnb": APNB,
     "ptan": PTAN,
     "aptan": APTAN,
+    "pulce": Pulce,
+    "pu-bagging": PUBagging,
+    "naive": Naive,
 }
 
 
