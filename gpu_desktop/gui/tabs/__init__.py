@@ -1,0 +1,1 @@
+"""The six steps of the window, one file each."""

@@ -1,0 +1,1 @@
+"""The parts that the tabs are built from."""
