@@ -33,6 +33,11 @@ class Mixture:
     networks: tuple[BayesianNetwork, ...]
     weights: tuple[float, ...] = (1.0,)
 
+    @property
+    def log_prior(self) -> float:
+        """The log-likelihood of the imaginary rows, which EM raises along with that of the real ones."""
+        return IMAGINARY_ROWS * sum(np.log(table).mean() for network in self.networks for table in network.tables)
+
     def log_likelihoods(self, codes: Ints) -> Floats:
         """Return the natural logarithm of each row's probability."""
         return np.logaddexp.reduce(self._log_joint(codes), axis=0)

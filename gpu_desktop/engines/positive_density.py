@@ -16,11 +16,10 @@ from gpu_desktop.densities.counts import family_counts
 from gpu_desktop.densities.hill_climbing import hill_climb
 from gpu_desktop.densities.mixture import Mixture, fit_tree_mixture
 from gpu_desktop.densities.network import BayesianNetwork
-from gpu_desktop.densities.screening import telling_variables
+from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.density_view import Arc, Component, DensityView
 from gpu_desktop.features.binning import DEFAULT_BINS
-from gpu_desktop.features.codes import Discretizer, Variable
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.folds import assign_folds
@@ -33,27 +32,6 @@ _MOST_STATES = {"network": 1200, "trees": 300}
 _MOST_TREE_WORK = 200_000_000
 
 NamedArcs = tuple[tuple[str, str], ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Coder:
-    """Turns records into the codes of the variables that a density uses."""
-
-    columns: list[int]  # positions of the columns that those variables come from
-    discretizer: Discretizer
-    kept: list[int]  # positions among the discretizer's variables
-    offered: int  # how many variables there were to choose from
-
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return tuple(self.discretizer.variables[position] for position in self.kept)
-
-    @property
-    def cardinalities(self) -> tuple[int, ...]:
-        return tuple(len(variable.states) for variable in self.variables)
-
-    def transform(self, records: Records) -> Ints:
-        return self.discretizer.transform(records.select(self.columns))[:, self.kept]
 
 
 @dataclass(frozen=True)
@@ -69,7 +47,8 @@ class DensityLearner:
         """Learn from the known positives. Other rows only help to place the bins and, if need be, to pick variables."""
         sample = training.take(training.sample_rows(MOST_KNOWN, MOST_OTHERS, seed))
         forbidden, required = (training.forbidden_arcs, training.required_arcs)
-        coder = self._fit_coder(sample, {name for arc in required for name in arc}, progress)
+        needed = {name for arc in required for name in arc}
+        coder = Coder.fit(sample, MOST_VARIABLES, _MOST_STATES[self.family], self.bins, self.binning, needed, progress)
         codes = coder.transform(sample.records.take(sample.known))
         codes = codes[self._affordable_rows(len(codes), coder, seed)]
         mixture = self.fit_codes(codes, coder, forbidden, required, seed, progress)
@@ -98,24 +77,6 @@ class DensityLearner:
         if self.family == "network" or count <= most:
             return slice(None)
         return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
-
-    def _fit_coder(self, sample: TrainingSet, needed: set[str], progress: Progress) -> Coder:
-        def discretize(columns: list[int]) -> Discretizer:
-            progress.check()
-            return Discretizer.fit(sample.records.select(columns), sample.known, self.bins, self.binning)
-
-        everything = list(range(len(sample.records.columns)))
-        discretizer = discretize(everything)
-        variables, cardinalities = discretizer.variables, discretizer.cardinalities
-        if len(variables) <= MOST_VARIABLES and sum(cardinalities) <= _MOST_STATES[self.family]:
-            return Coder(everything, discretizer, list(range(len(variables))), len(variables))
-        progress.check()
-        keep = [position for position, variable in enumerate(variables) if variable.name in needed]
-        codes = discretizer.transform(sample.records)
-        best = telling_variables(codes, cardinalities, sample.known, MOST_VARIABLES, _MOST_STATES[self.family], keep)
-        columns = np.unique(discretizer.owners[best]).tolist()
-        remaining = np.flatnonzero(np.isin(discretizer.owners, columns))
-        return Coder(columns, discretize(columns), np.searchsorted(remaining, best).tolist(), len(variables))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,11 +119,7 @@ class PositiveDensity(Model):
             sentences = [f"Learned a mixture of trees ({len(networks)}) from {rows}."]
         else:
             sentences = [f"Learned a Bayesian network (arcs: {len(networks[0].arcs):,}) from {rows}."]
-        if len(names) < self.coder.offered:
-            sentences.append(
-                f"Of {self.coder.offered:,} columns and terms, it uses the {len(names):,} that differ most between "
-                "known positives and other rows."
-            )
+        sentences += self.coder.describe()
         if absent := sorted({name for arc in self.forbidden + self.required for name in arc} - set(names)):
             sentences.append(f"Your arcs to or from {listed(absent)} were not applied: the network has no such node.")
         return sentences

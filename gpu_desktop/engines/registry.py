@@ -7,6 +7,7 @@ from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.biased_svm import BiasedSVM
 from gpu_desktop.engines.elkan_noto import ElkanNoto, WeightedElkanNoto
+from gpu_desktop.engines.gpu.engine import GpuNetwork, GpuTrees
 from gpu_desktop.engines.naive import Naive
 from gpu_desktop.engines.pnb import APNB, PNB
 from gpu_desktop.engines.ptan import APTAN, PTAN
@@ -18,6 +19,8 @@ DEFAULT_ENGINE = "auto"
 
 # Order: auto, gpu-bn, gpu-mt, elkan-noto, elkan-noto-weighted, biased-svm, pnb, apnb, ptan, aptan, pulce, pu-bagging, naive
 ENGINES: dict[str, type[Engine]] = {
+    "gpu-bn": GpuNetwork,
+    "gpu-mt": GpuTrees,
     "elkan-noto": ElkanNoto,
     "elkan-noto-weighted": WeightedElkanNoto,
     "biased-svm": BiasedSVM,
