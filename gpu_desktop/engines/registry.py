@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.engines.auto.engine import Auto
 from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.biased_svm import BiasedSVM
 from gpu_desktop.engines.elkan_noto import ElkanNoto, WeightedElkanNoto
@@ -19,6 +20,7 @@ DEFAULT_ENGINE = "auto"
 
 # Order: auto, gpu-bn, gpu-mt, elkan-noto, elkan-noto-weighted, biased-svm, pnb, apnb, ptan, aptan, pulce, pu-bagging, naive
 ENGINES: dict[str, type[Engine]] = {
+    "auto": Auto,
     "gpu-bn": GpuNetwork,
     "gpu-mt": GpuTrees,
     "elkan-noto": ElkanNoto,

@@ -1,0 +1,82 @@
+"""The default engine: the blend for the ranking, and a network of the known positives to look at."""
+
+from typing import Any, Self, cast
+
+import numpy as np
+
+from gpu_desktop.base.errors import counted, listed, quoted
+from gpu_desktop.base.parallel import map_tasks, task_seed
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.engines.auto.blend import Blend, learn_blend
+from gpu_desktop.engines.base import Engine
+from gpu_desktop.engines.density_view import DensityView
+from gpu_desktop.engines.positive_density import DensityLearner, PositiveDensity, build_view
+from gpu_desktop.features.training import TrainingSet
+
+_NETWORK_FOLDS = 5
+
+
+class Auto(Engine):
+    """Blends generative and discriminative learners, and allows for a column that steered the labels."""
+
+    title = "Automatic"
+    summary = (
+        "Blends four kinds of model, and allows for known positives that were found in only one corner of the table. "
+        "The best choice unless you have a reason for another."
+    )
+    source = "This program's own method, described in its manual."
+    fold_count = 10
+
+    def __init__(self, random_state: Any = None) -> None:
+        self.random_state = random_state
+
+    def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
+        return learn_blend(training, seed, progress)
+
+    def fit_training(self, training: TrainingSet, progress: Progress = UNWATCHED) -> Self:
+        super().fit_training(training, progress.part(0, 0.85))
+        density, self._view = self._learn_network(training, progress.part(0.85, 1))
+        self._description = [
+            *_describe_blend(cast(Blend, self.model_), training),
+            "The network on the Model tab portrays the known positives; it has no part in the ranking.",
+            *density.describe(int(training.known.sum()))[1:],
+        ]
+        return self
+
+    def describe(self) -> list[str]:
+        return self._description
+
+    def density_view(self) -> DensityView:
+        return self._view
+
+    def _learn_network(self, training: TrainingSet, progress: Progress) -> tuple[PositiveDensity, DensityView]:
+        seed, folds = self._seed(), self.held_out_.folds % _NETWORK_FOLDS
+
+        def learn_without(fold: int) -> PositiveDensity:
+            return DensityLearner(score="bic").learn(
+                training.take(folds != fold), task_seed(seed, fold), progress.quiet()
+            )
+
+        *densities, final = map_tasks(learn_without, range(int(folds.max()) + 2), progress.part(0, 0.7))
+        return final, build_view(training, final, folds, densities, None, progress.part(0.7, 1))
+
+
+def _describe_blend(blend: Blend, training: TrainingSet) -> list[str]:
+    names = training.records.names
+    sentences = [
+        "Blended four models: how common each value is among known positives (naive Bayes), a weighted sum of the "
+        "columns (logistic regression), likeness to other rows (a kernel model) and a forest of decision trees.",
+        "Unlabeled rows served as negatives only as far as a first, rough list made them look unlike the positives.",
+    ]
+    for column, share in blend.corrections.items():
+        sentences.append(
+            f"The known positives crowd into part of {quoted(names[column])}, which may only be how they were found. "
+            f"{'All' if share > 0.99 else f'About {round(share, 1):.0%}'} of the blend allows for that, and looks for "
+            "positives in the rest of that column too."
+        )
+    if blend.encoder.texts:
+        texts = listed(names[column] for column in blend.encoder.texts)
+        sentences.append(f"The words in {texts} were weighed by a linear model, whose score the four then used.")
+    if negatives := int(np.count_nonzero(training.negative)):
+        sentences.append(f"Learned from {counted(negatives, 'confirmed negative')} as well.")
+    return [*sentences, *blend.notes]

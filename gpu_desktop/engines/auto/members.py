@@ -1,0 +1,185 @@
+"""The learners that are blended. Each gives log-odds at even priors, and scores its training rows as if unseen."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from scipy.special import expit
+from sklearn import config_context
+from sklearn.tree import DecisionTreeRegressor
+
+from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.densities.counts import state_starts
+from gpu_desktop.engines.auto.inputs import Inputs
+from gpu_desktop.statistics.bias import known_rate
+from gpu_desktop.statistics.logistic import Logistic, balanced, fit_logistic
+
+LINEAR_PENALTY = 3.0
+_KERNEL_PENALTY = 0.3
+_LANDMARKS = 200
+_TREES = 50
+_BAG_SHARE = 0.7
+_OTHERS_TO_A_KNOWN = 2
+_REFILL_ROUNDS = 6
+
+
+class Member(Protocol):
+    @property
+    def held_out(self) -> Floats: ...
+
+    def score(self, inputs: Inputs) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes:
+    """The generative member: how often each state occurs among known positives, against the other rows."""
+
+    log_ratios: Floats  # by state, all variables in one run
+    held_out: Floats
+
+    @classmethod
+    def fit(cls, inputs: Inputs, known: Mask, weights: Floats) -> NaiveBayes:
+        states = inputs.codes + state_starts(inputs.cardinalities)
+        count, variables = sum(inputs.cardinalities), states.shape[1]
+        # Two imaginary rows like the whole table, so that a rare state is evidence for neither side.
+        prior = 2 * np.bincount(states.ravel(), minlength=count) / len(states) + 0.05
+        prior_rows = np.repeat(np.add.reduceat(prior, state_starts(inputs.cardinalities)), inputs.cardinalities)
+        log_ratios, held_out = np.zeros(count), np.zeros(len(states))
+        for sign, side in ((1, known * 1.0), (-1, weights * ~known)):
+            counts = np.bincount(states.ravel(), np.repeat(side, variables), count) + prior
+            totals, own = side.sum() + prior_rows, side[:, None]
+            log_ratios += sign * np.log(counts / totals)
+            held_out += sign * np.log((counts[states] - own) / (totals[states] - own)).sum(axis=1)
+        # Columns that repeat each other make the sum too sure of itself; one fitted slope makes up for that.
+        spread = held_out.std() + 1e-9
+        line = fit_logistic(held_out[:, None] / spread, known, balanced(known, weights), 1.0)
+        slope = max(line.coefficients[0], 0.05) / spread
+        return cls(slope * log_ratios + line.intercept / variables, slope * held_out + line.intercept)
+
+    def score(self, inputs: Inputs) -> Floats:
+        return self.log_ratios[inputs.codes + state_starts(inputs.cardinalities)].sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    line: Logistic
+
+    @classmethod
+    def fit(cls, inputs: Inputs, known: Mask, weights: Floats) -> Linear:
+        return cls(fit_logistic(inputs.curved, known, balanced(known, weights), LINEAR_PENALTY))
+
+    @classmethod
+    def refill(cls, inputs: Inputs, known: Mask, negative: Mask, states: Ints, start: Floats) -> Linear:
+        """Learn from all columns by EM, where the chance that a positive is known depends on its `states`.
+
+        Likely positives outside the searched corner join the positives, so that the column which steered the search
+        keeps whatever it really says about the class.
+        """
+        odds = start
+        for _ in range(_REFILL_ROUNDS):
+            positive = expit(odds)
+            found = np.minimum(known_rate(states, known, positive), 0.95)
+            hidden = positive * (1 - found) / (1 - positive * found)
+            line = fit_logistic(inputs.curved, np.where(known, 1, hidden * ~negative), np.ones(len(known)), 2.0)
+            odds = line.held_out
+        return cls(line)
+
+    @property
+    def held_out(self) -> Floats:
+        return self.line.held_out
+
+    def score(self, inputs: Inputs) -> Floats:
+        return self.line(inputs.curved)
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """Logistic regression on a row's likeness to some landmark rows, with telling columns counting for more."""
+
+    stretch: Floats
+    landmarks: Floats
+    coefficients: Floats
+    intercept: float
+    held_out: Floats
+
+    @classmethod
+    def fit(cls, inputs: Inputs, known: Mask, weights: Floats, random: np.random.Generator) -> Kernel:
+        weights = balanced(known, weights)
+        variances = inputs.matrix.var(axis=0, dtype=np.float64) + 1e-12
+        slopes = fit_logistic(inputs.matrix, known, weights, LINEAR_PENALTY).coefficients
+        owners = np.unique(inputs.matrix_owners, return_inverse=True)[1]
+        relevance = np.bincount(owners, slopes**2 * variances) / np.bincount(owners, variances)
+        stretch = (relevance / (relevance.mean() + 1e-12) + 0.1)[owners] ** 0.25
+        stretch /= np.sqrt(2 * variances @ stretch**2 + 1e-6)
+        points = inputs.matrix * stretch
+        # Drawn by weight, or rare positives would have no landmark near them.
+        landmarks = points[_draw(weights + weights.mean(), _LANDMARKS, random)]
+        values, vectors = np.linalg.eigh(_likeness(landmarks, landmarks))
+        whitening = vectors[:, values > 1e-4] / np.sqrt(values[values > 1e-4])
+        line = fit_logistic(_likeness(points, landmarks) @ whitening, known, weights, _KERNEL_PENALTY)
+        return cls(stretch, landmarks, whitening @ line.coefficients, line.intercept, line.held_out)
+
+    def score(self, inputs: Inputs) -> Floats:
+        return _likeness(inputs.matrix * self.stretch, self.landmarks) @ self.coefficients + self.intercept
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """Deep trees, each grown on most known positives and a fresh draw of the other rows."""
+
+    trees: tuple[Any, ...]
+    even: float  # the log-odds of a vote that says nothing
+    held_out: Floats
+
+    @classmethod
+    def fit(
+        cls, inputs: Inputs, known: Mask, weights: Floats, random: np.random.Generator, progress: Progress
+    ) -> Forest:
+        positives, others = np.flatnonzero(known), np.flatnonzero(~known)
+        weights = weights[others]
+        bag_positives = int(np.clip(_BAG_SHARE * len(positives), 1, 1500))
+        affordable = _BAG_SHARE * weights.sum() / np.quantile(weights, 0.9)
+        bag_others = int(min(affordable, _BAG_SHARE * len(others), max(_OTHERS_TO_A_KNOWN * bag_positives, 10))) + 1
+        even = float(np.log(bag_positives / bag_others))
+        state = np.random.RandomState(random.integers(2**31))
+        trees, votes, voters = [], np.zeros(len(known)), np.zeros(len(known))
+        for _ in range(_TREES):
+            progress.check()
+            bag = np.concatenate(
+                [random.permutation(positives)[:bag_positives], others[_draw(weights, bag_others, random)]]
+            )
+            tree = DecisionTreeRegressor(max_features=0.2, min_samples_leaf=2, random_state=state)
+            with config_context(skip_parameter_validation=True):  # the checks cost more than a small tree
+                trees.append(tree.fit(inputs.matrix[bag], known[bag].astype(float), check_input=False))
+            unseen = np.ones(len(known))
+            unseen[bag] = 0
+            votes += unseen * tree.predict(inputs.matrix, check_input=False)
+            voters += unseen
+        return cls(tuple(trees), even, _vote_odds((votes + 1e-9 * expit(even)) / (voters + 1e-9)) - even)
+
+    def score(self, inputs: Inputs) -> Floats:
+        votes = np.zeros(len(inputs.matrix))
+        for tree in self.trees:
+            votes += tree.predict(inputs.matrix, check_input=False)
+        return _vote_odds(votes / len(self.trees)) - self.even
+
+
+def _vote_odds(share: Floats) -> Floats:
+    return np.log((share + 0.05) / (1.05 - share))
+
+
+def _draw(weights: Floats, count: int, random: np.random.Generator) -> Ints:
+    """Draw up to `count` positions by weight, without replacement."""
+    if count >= len(weights):
+        return np.arange(len(weights))
+    return np.sort(np.argpartition(random.exponential(size=len(weights)) / weights, count)[:count])
+
+
+def _likeness(points: Floats, landmarks: Floats) -> Floats:
+    exponents = points @ (2 * landmarks.T)
+    exponents -= np.einsum("ij,ij->i", points, points)[:, None]
+    exponents -= np.einsum("ij,ij->i", landmarks, landmarks)
+    return np.exp(exponents, out=exponents)
