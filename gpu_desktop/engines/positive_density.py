@@ -139,7 +139,8 @@ def build_view(
     """
     likelihoods = np.empty(len(training))
     for fold, density in enumerate(progress.over(fold_densities)):
-        likelihoods[folds == fold] = density.score(training.records.take(folds == fold), progress.quiet())
+        rows = np.flatnonzero(folds == fold)
+        likelihoods[rows] = density.score(training.records.take(rows), progress.quiet())
     unlabeled = likelihoods[training.unlabeled]
     cut = None
     if negative_share is not None:

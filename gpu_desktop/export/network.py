@@ -19,7 +19,7 @@ _NETWORK_NAME = "known_positives"
 _LONGEST_NAME = 80
 _SIGNS = {"<": " lt ", ">": " gt ", "=": " eq ", "+": " plus ", "%": " percent "}
 _KEYWORDS = "class|continuous|data|decision|default|discrete|net|network|potential|probability|property|states|table"
-# Besides the formats' keywords, pgmpy's readers trip over "node" at the end of a name, and over "table1" or "defaulted".
+# Besides the formats' keywords, pgmpy's readers trip over "node" at the end of a name, and "table1" or "defaulted".
 _MISREAD = re.compile(rf"^({_KEYWORDS}|type|utility|variable)$|node$|(table|default)(?=[\deE])")
 
 

@@ -105,7 +105,9 @@ class Gpu(Engine):
     def density_learner(self) -> DensityLearner: ...
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> GpuModel:
-        sample = training.take(training.sample_rows(MOST_KNOWN, MOST_OTHERS, seed))
+        # Sampling also ranks better: the least likely of very many rows are freaks, which teach little.
+        others = int(np.clip(5 * training.known.sum(), MOST_OTHERS // 2, MOST_OTHERS))
+        sample = training.take(training.sample_rows(MOST_KNOWN, others, seed))
         density = self.density_learner().learn(sample, seed, progress)
         evidence = Evidence(sample, density, seed, progress)
         selection = select_negatives(self.negatives, evidence, self.threshold_share)

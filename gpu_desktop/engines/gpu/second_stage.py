@@ -9,8 +9,9 @@ from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.classifiers import MOST_ROWS, FittedClassifier, classifier_name, fit_classifier
 from gpu_desktop.engines.gpu.joint_em import joint_em_rounds
-from gpu_desktop.engines.gpu.kernel_svm import KernelMachine, SvmProblem
+from gpu_desktop.engines.gpu.kernel_machine import KernelMachine
 from gpu_desktop.engines.gpu.negatives import Evidence, Selection
+from gpu_desktop.engines.gpu.svm_tuning import SvmProblem
 from gpu_desktop.features.matrix import Matrix, MatrixEncoder
 from gpu_desktop.features.records import Records
 

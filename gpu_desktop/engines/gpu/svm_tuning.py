@@ -1,4 +1,4 @@
-"""RBF support vector machines, tuned on the GPU paper's grid. libsvm only solves; kernels are matrix products here."""
+"""RBF support vector machines, tuned on the GPU paper's grid."""
 
 from __future__ import annotations
 
@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from itertools import groupby, product
 
 import numpy as np
-from sklearn import config_context
-from sklearn.svm import SVC, OneClassSVM
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from gpu_desktop.base.arrays import Floats, Ints, Mask
-from gpu_desktop.base.parallel import blocks
+from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.engines.gpu.kernel_machine import (
+    KernelMachine,
+    Solution,
+    rbf,
+    solve,
+    solve_one_class,
+    squared_distances,
+)
 from gpu_desktop.features.matrix import Matrix
 from gpu_desktop.statistics.folds import assign_folds
 from gpu_desktop.statistics.measures import auc
@@ -25,34 +29,8 @@ FINAL_ROUND_ROWS = 800
 FINALISTS = 5
 COST_RATIOS = (1.0, 2.0, 4.0, 8.0)  # tried by the biased SVM, on top of what evens out the classes
 OUTSIDE_SHARE = 0.1  # of the positives, for the one-class SVM
-_LOWEST_EXPONENT = -60.0  # float32 is very slow just above zero
-_CELLS_IN_CACHE = 200_000
-_MOST_STEPS = 200_000
 
 Point = tuple[float, float]  # gamma and C
-
-
-@dataclass(frozen=True, eq=False)
-class KernelMachine:
-    support: Matrix
-    weights: Floats
-    intercept: float
-    gamma: float
-
-    def score(self, matrix: Matrix) -> Floats:
-        """Return each row's margin."""
-        margins = np.empty(matrix.shape[0])
-        scaled = (self.support * np.float32(2 * self.gamma)).T
-        scaled = scaled if isinstance(scaled, np.ndarray) else scaled.tocsr()
-        own, theirs = (self.gamma * row_norms(rows, squared=True) for rows in (matrix, self.support))
-        weights = self.weights.astype(np.float32)
-        for rows in blocks(len(margins), max(1, _CELLS_IN_CACHE // len(weights))):
-            exponents = safe_sparse_dot(matrix[rows], scaled, dense_output=True)
-            exponents -= theirs
-            exponents -= own[rows, None]
-            np.maximum(exponents, _LOWEST_EXPONENT, out=exponents)
-            margins[rows] = np.einsum("ij,j->i", np.exp(exponents, out=exponents), weights)
-        return margins + self.intercept
 
 
 class SvmProblem:
@@ -62,9 +40,9 @@ class SvmProblem:
         self, matrix: Matrix, positive: Mask, unlabeled: Matrix, seed: int, progress: Progress = UNWATCHED
     ) -> None:
         self._matrix, self._positive, self._seed, self._progress = matrix, positive, seed, progress
-        self._distances = _squared_distances(matrix, matrix)
+        self._distances = squared_distances(matrix, matrix)
         progress.check()
-        self._unlabeled_distances = _squared_distances(unlabeled, matrix)
+        self._unlabeled_distances = squared_distances(unlabeled, matrix)
 
     def tune(self, positive_cost: float = 1.0) -> Point:
         """Cross-validate the whole grid on a few rows, then its best points on more. Ties go to the smoothest."""
@@ -91,29 +69,26 @@ class SvmProblem:
     def fit(self, point: Point, positive_cost: float = 1.0) -> KernelMachine:
         gamma, cost = point
         self._progress.check()
-        svm = _solve(_kernel(self._distances, gamma), self._positive, cost, positive_cost)
-        return KernelMachine(self._matrix[svm.support_], svm.dual_coef_[0], float(svm.intercept_[0]), gamma)
+        solution = solve(rbf(self._distances, gamma), self._positive, cost, positive_cost)
+        return KernelMachine.of(self._matrix, solution, gamma)
 
     def fit_one_class(self) -> KernelMachine:
         """Enclose the positives alone. The negatives only help to choose gamma."""
         inside, outside = np.flatnonzero(self._positive), np.flatnonzero(~self._positive)
 
-        def solve(rows: Ints, gamma: float) -> OneClassSVM:
+        def enclose(rows: Ints, gamma: float) -> Solution:
             self._progress.check()
-            kernel = _kernel(self._distances[np.ix_(rows, rows)], gamma)
-            return OneClassSVM(kernel="precomputed", nu=OUTSIDE_SHARE, tol=1e-5).fit(kernel)
+            return solve_one_class(rbf(self._distances[np.ix_(rows, rows)], gamma), OUTSIDE_SHARE)
 
         def accuracy(gamma: float) -> float:
             total = 0.0
             for held, rest in _splits(np.ones(len(inside), dtype=bool), self._seed):
-                svm = solve(inside[rest], gamma)
-                margins = _margins(svm, _kernel(self._distances[:, inside[rest]], gamma))
+                margins = enclose(inside[rest], gamma).margins(rbf(self._distances[:, inside[rest]], gamma))
                 total += (margins[inside[held]] > 0).mean() + (margins[outside] <= 0).mean()
             return total
 
         gamma = max(GRID, key=accuracy)
-        svm = solve(inside, gamma)
-        return KernelMachine(self._matrix[inside[svm.support_]], svm.dual_coef_[0], float(svm.intercept_[0]), gamma)
+        return KernelMachine.of(self._matrix[inside], enclose(inside, gamma), gamma)
 
     def _sample(self, most: int) -> Ints:
         """Return about `most` rows, with the classes in their proportion but a few of each."""
@@ -130,7 +105,7 @@ class SvmProblem:
         fewer = len(self._positive) / count  # C prices each row, so fewer rows need a higher one to act alike
         for gamma, its_points in groupby(sorted(points), key=lambda point: point[0]):
             costs = [cost for _, cost in its_points]
-            kernel = _kernel(distances, gamma)
+            kernel = rbf(distances, gamma)
             margins, ranked, flagged = np.empty((len(costs), count)), np.zeros(len(costs)), np.zeros(len(costs))
             for held, rest in splits:
                 columns = kernel.take(rest, axis=1)
@@ -138,9 +113,9 @@ class SvmProblem:
                 for index, cost in enumerate(costs):
                     if binding:  # once no weight reaches C, a higher C has the same solution
                         self._progress.check()
-                        svm = _solve(square, positive[rest], cost * fewer, positive_cost)
-                        binding = np.abs(svm.dual_coef_).max() >= 0.999 * cost * fewer * min(positive_cost, 1)
-                        found = _margins(svm, columns)
+                        solution = solve(square, positive[rest], cost * fewer, positive_cost)
+                        binding = np.abs(solution.weights).max() >= 0.999 * cost * fewer * min(positive_cost, 1)
+                        found = solution.margins(columns)
                     margins[index, held] = found[held]
                     flagged[index] += (found[count:] > 0).mean() / len(splits)
                     if len(tested := held[positive[held]]):
@@ -167,27 +142,3 @@ class _Trial:
 def _splits(strata: Mask, seed: int) -> list[tuple[Ints, Ints]]:
     folds = assign_folds(strata, FOLDS, seed)
     return [(np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)) for fold in np.unique(folds)]
-
-
-def _solve(kernel: Floats, positive: Mask, cost: float, positive_cost: float) -> SVC:
-    svm = SVC(C=cost, kernel="precomputed", max_iter=_MOST_STEPS, random_state=0)
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        return svm.fit(kernel, positive, sample_weight=np.where(positive, positive_cost, 1.0))
-
-
-def _margins(svm: SVC | OneClassSVM, kernel: Floats) -> Floats:
-    weights = np.zeros(kernel.shape[1])
-    weights[svm.support_] = svm.dual_coef_[0]
-    return kernel @ weights + svm.intercept_[0]
-
-
-def _squared_distances(rows: Matrix, others: Matrix) -> Floats:
-    distances = -2 * safe_sparse_dot(rows, others.T, dense_output=True)
-    distances += row_norms(rows, squared=True)[:, None]
-    distances += row_norms(others, squared=True)
-    distances[distances < 1e-4] = 0  # rounding, which a large gamma would blow up
-    return distances
-
-
-def _kernel(distances: Floats, gamma: float) -> Floats:
-    return np.exp(np.maximum(-gamma * distances, _LOWEST_EXPONENT), dtype=np.float64)
