@@ -1,8 +1,9 @@
 """What a comparison of methods takes and gives, as plain data for the window, the exports and the project file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gpu_desktop.base.arrays import Floats, Ints
+from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.statistics.measures import Standings
 
 DEFAULT_METHODS = ("auto", "gpu-bn", "elkan-noto", "pnb", "pu-bagging", "naive")
@@ -14,7 +15,7 @@ class CompareSettings:
     seed: int = 0
     hidden_share: float | None = None  # the user's own figure, in place of the estimate
     use_truth: bool = True  # measure against the column of true classes, if the task has one
-    changed: tuple[tuple[str, str, str], ...] = ()  # method, setting and value as text; the rest are defaults
+    options: dict[str, dict[str, SettingValue]] = field(default_factory=dict)  # by method, where not its defaults
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Figures:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """Some 200 points each. ROC is `recall` over `false_alarms`; precision-recall is `precision[1:]` over `recall[1:]`."""
+    """ROC is `recall` over `false_alarms`, from (0, 0); precision-recall is `precision[1:]` over `recall[1:]`."""
 
     recall: Floats
     false_alarms: Floats
@@ -69,7 +70,7 @@ class Contest:
     """The methods against each other by the F-score of one class, in the order of `Comparison.methods`."""
 
     standings: Standings
-    trials: int  # folds times shares
+    trials: int  # the folds, times the shares that `MethodResult.figures` covers
     best: str | None  # a method's name; None until one has finished
     too_close: tuple[str, ...]  # the methods that cannot be told apart from the best
     all_one_class: float  # the F-score of calling every row this class

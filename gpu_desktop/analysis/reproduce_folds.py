@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from gpu_desktop.base.arrays import Mask
-from gpu_desktop.base.errors import InputError
+from gpu_desktop.base.errors import InputError, listed
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.records import CategoryColumn, Levels, Records
 from gpu_desktop.features.training import TrainingSet
@@ -44,16 +44,20 @@ def read_folds(
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Name the folder that holds the authors' .tar.gz archives.")
     found: dict[tuple[str, int, int], dict[str, bytes]] = {}
+    present = set()
     for name, content in _files(folder, progress):
         if match := _FILE_NAME.fullmatch(name):
             dataset, percent, number = match["dataset"], int(match["percent"]), int(match["number"])
+            present.add(dataset)
             if (datasets is None or dataset in datasets) and (numbers is None or number in numbers):
                 found.setdefault((dataset, percent, number), {})[match["part"]] = content
-    if not found:
+    if not present:
         raise InputError(
-            f"{folder} holds no folds of the data sets asked for. It needs files named like vote_train_pos_30_1.arff, "
+            f"{folder} holds no folds. It needs files named like vote_train_pos_30_1.arff, "
             "loose or in .tar.gz archives, as in the data folder of github.com/nicoladimauro/GPU."
         )
+    if absent := sorted(set(datasets or ()) - present):
+        raise InputError(f"{folder} has no folds of {listed(absent)}. Its data sets are {listed(sorted(present), 12)}.")
     return [_fold(*key, found[key]) for key in progress.over(sorted(found))]
 
 

@@ -1,15 +1,11 @@
 """A training set as integer codes, cut down to a size that counting methods can afford."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.densities.screening import telling_variables
+from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.settings import Number
-from gpu_desktop.features.codes import Discretizer
-from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 
 BINS = Number("bins", "Bins for numbers", "Each column of numbers is cut into this many equally full bins.", 2, 30)
@@ -23,18 +19,6 @@ class Limits:
 
 
 @dataclass(frozen=True, eq=False)
-class Coder:
-    """Turns records into the codes of the variables that were kept."""
-
-    discretizer: Discretizer
-    kept: list[int]
-    cardinalities: tuple[int, ...]
-
-    def transform(self, records: Records) -> Ints:
-        return self.discretizer.transform(records)[:, self.kept]
-
-
-@dataclass(frozen=True, eq=False)
 class CodedRows:
     coder: Coder
     known: Ints
@@ -45,17 +29,11 @@ class CodedRows:
 
 def code_rows(training: TrainingSet, bins: int, limits: Limits, seed: int, progress: Progress) -> CodedRows:
     sample = training.take(training.sample_rows(limits.rows, limits.rows, seed))
+    coder = Coder.fit(sample, limits.variables, limits.states, bins, progress=progress)
     progress.check()
-    discretizer = Discretizer.fit(sample.records, sample.known, bins)
+    codes = coder.transform(sample.records)
     progress.check()
-    codes = discretizer.transform(sample.records)
-    progress.check()
-    sizes = discretizer.cardinalities
-    kept = telling_variables(codes, sizes, sample.known, limits.variables, limits.states)
-    notes = sampling_notes(training, sample)
-    if len(kept) < codes.shape[1]:
-        notes += (screening_note(len(kept), codes.shape[1], "columns and words"),)
-    coder, codes = Coder(discretizer, kept, tuple(sizes[variable] for variable in kept)), codes[:, kept]
+    notes = (*sampling_notes(training, sample), *coder.describe())
     return CodedRows(coder, codes[sample.known], codes[sample.unlabeled], codes[sample.negative], notes)
 
 

@@ -27,7 +27,7 @@ _MOST_CELLS = 4_000_000  # not counting text, which is sparse
 CLASSIFIER = Choice(
     "classifier",
     "Classifier",
-    "The ordinary classifier inside. The linear ones suit text and few positives; trees find columns that act together.",
+    "The classifier inside. The linear ones suit text and few positives; trees find columns that act together.",
     CLASSIFIERS,
     takes_classifier=True,
 )

@@ -33,7 +33,7 @@ class PositiveBayes(Engine):
 
     def tables(self, rows: CodedRows, progress: Progress) -> tuple[Ints, list[Floats]]:
         """Return each variable's parent and its table of log-ratios."""
-        ratios = [state_log_ratios(rows, variable, self.share()) for variable in range(len(rows.coder.kept))]
+        ratios = state_log_ratios(rows, self.share())
         return np.full(len(ratios), -1), ratios
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> BayesModel:
@@ -107,12 +107,14 @@ class APNB(PositiveBayes):
         return AssumedShare.averaged(self.beta_a, self.beta_b)
 
 
-def state_log_ratios(rows: CodedRows, variable: int, share: AssumedShare) -> Floats:
-    """Return the log of each state's probability among positives over that among negatives."""
-    states = rows.coder.cardinalities[variable]
-    known, unlabeled, negative = (
-        np.bincount(codes[:, variable], minlength=states).astype(float)
-        for codes in (rows.known, rows.unlabeled, rows.negative)
-    )
-    in_positives, in_negatives = class_tables(known, unlabeled, negative, share)
-    return np.log(in_positives / in_negatives)
+def state_log_ratios(rows: CodedRows, share: AssumedShare) -> list[Floats]:
+    """Return, for each variable, the log of each state's probability among positives over that among negatives."""
+    ratios = []
+    for variable, states in enumerate(rows.coder.cardinalities):
+        known, unlabeled, negative = (
+            np.bincount(codes[:, variable], minlength=states).astype(float)
+            for codes in (rows.known, rows.unlabeled, rows.negative)
+        )
+        in_positives, in_negatives = class_tables(known, unlabeled, negative, share)
+        ratios.append(np.log(in_positives / in_negatives))
+    return ratios

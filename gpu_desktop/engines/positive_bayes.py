@@ -1,4 +1,4 @@
-"""The estimates behind PNB and PTAN: the negatives' counts are the unlabeled rows' less those of the positives in them."""
+"""The estimates behind PNB and PTAN: the negatives' counts are the unlabeled rows', less the hidden positives'."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import logit
 
 from gpu_desktop.base.arrays import Floats, Ints
+from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Model
-from gpu_desktop.engines.coded_rows import Coder
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 

@@ -40,7 +40,7 @@ class TreeAugmented(PositiveBayes):
         ratios = np.log(given_row_state(in_positives) / given_row_state(in_negatives))
         states = [slice(start, start + size) for start, size in zip(starts, sizes, strict=True)]
         return parents, [
-            state_log_ratios(rows, child, share) if parent < 0 else ratios[states[parent], states[child]].copy()
+            state_log_ratios(rows, share)[child] if parent < 0 else ratios[states[parent], states[child]].copy()
             for child, parent in enumerate(parents)
         ]
 

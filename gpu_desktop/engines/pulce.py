@@ -8,8 +8,9 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Engine, Model
-from gpu_desktop.engines.coded_rows import BINS, Coder, Limits, code_rows
+from gpu_desktop.engines.coded_rows import BINS, Limits, code_rows
 from gpu_desktop.engines.dilca import Neighbours
 from gpu_desktop.engines.settings import Number
 from gpu_desktop.features.binning import DEFAULT_BINS

@@ -1,7 +1,8 @@
 """How good a list or a set of yes/no calls is: against true classes, or estimated from known positives alone.
 
 With known positives typical of all, the share of them above a cut is the recall; the unlabeled rows above it are a mix
-of positives, at that recall, and negatives. Given the hidden share, every other measure follows.
+of positives, at that recall, and negatives. Given the hidden share, every other measure follows. The same formulas
+are exact when given all true positives in place of the known ones, and all rows in place of the unlabeled.
 """
 
 from __future__ import annotations
@@ -22,10 +23,6 @@ def f_score(truth: Mask, called: Mask) -> float:
     return float(2 * (truth & called).sum() / max(truth.sum() + called.sum(), 1))
 
 
-def precision(truth: Mask, called: Mask) -> float:
-    return float((truth & called).sum() / max(called.sum(), 1))
-
-
 def auc(higher: Floats, lower: Floats) -> float:
     """Return the chance that a score of the first sample exceeds one of the second; a tie counts half."""
     ordered = np.sort(lower)
@@ -41,6 +38,12 @@ def estimated_precision(recall: Floats | float, flagged: Floats | float, share: 
 def estimated_f_score(recall: float, flagged: float, share: float) -> float:
     """Estimate the positives' F1 among unlabeled rows. No more of those can be found than were flagged."""
     return 2 * min(share * recall, flagged) / max(flagged + share, 1e-12)
+
+
+def estimated_negative_f_score(recall: float, flagged: float, share: float) -> float:
+    """Estimate the negatives' F1 among unlabeled rows."""
+    missed = share - min(share * recall, flagged)
+    return 2 * max(1 - flagged - missed, 0) / max(2 - flagged - share, 1e-12)
 
 
 def estimated_false_alarms(recall: Floats, flagged: Floats, share: float) -> Floats:
@@ -78,6 +81,10 @@ class Standings:
     ties: Ints
     firsts: Ints  # the trials in which no other method beat it
     mean_ranks: Floats  # 1 is best; tied methods share their ranks
+
+    @classmethod
+    def empty(cls) -> Standings:
+        return cls(np.empty((0, 0), dtype=int), np.empty((0, 0), dtype=int), np.empty(0, dtype=int), np.empty(0))
 
     @classmethod
     def of(cls, scores: Floats) -> Standings:

@@ -1,0 +1,68 @@
+"""`gpu-desktop compare`"""
+
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from pathlib import Path
+
+from gpu_desktop.analysis.compare import compare
+from gpu_desktop.analysis.compare_result import DEFAULT_METHODS, CompareSettings, Comparison
+from gpu_desktop.base.errors import InputError
+from gpu_desktop.cli.inputs import add_task_flags, share, task_from_flags, whole_number
+from gpu_desktop.cli.outputs import check_targets
+from gpu_desktop.cli.terminal import tell, terminal_progress, warn
+from gpu_desktop.engines.registry import ENGINES, engine_class
+from gpu_desktop.export.comparison import comparison_tables, write_comparison
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task_flags(parser)
+    group = parser.add_argument_group("the comparison")
+    group.add_argument(
+        "--method",
+        action="append",
+        metavar="NAME",
+        help=f"repeat it for each of {', '.join(ENGINES)} (default: {', '.join(DEFAULT_METHODS)})",
+    )
+    group.add_argument("--seed", type=partial(whole_number, 0), default=0, metavar="N", help="(default: 0)")
+    group.add_argument(
+        "--hidden-share", type=share, metavar="X", help="your own figure for the share of positives among the unlabeled"
+    )
+    group.add_argument(
+        "--f-class",
+        choices=("positive", "negative"),
+        default="positive",
+        help="the class whose F-score is shown and ranked; the GPU paper's is negative (default: positive)",
+    )
+    group.add_argument("--out", type=Path, metavar="FILE", help="also save the figures as a .csv, .tsv or .xlsx file")
+
+
+def run(flags: Namespace) -> None:
+    methods, negative = tuple(flags.method or DEFAULT_METHODS), flags.f_class == "negative"
+    for name in methods:
+        engine_class(name)
+    inputs = [flags.table, flags.positives]
+    check_targets([flags.out], inputs)
+    # A column that merely looks like true classes must not change the protocol unasked.
+    settings = CompareSettings(methods, flags.seed, flags.hidden_share, use_truth=flags.truth is not None)
+    if settings.use_truth and flags.hidden_share is not None:
+        warn("--hidden-share is not used: with --truth nothing needs to be estimated.")
+
+    def tell_finished(so_far: Comparison) -> None:
+        if so_far.pending and so_far.methods and so_far.methods[-1].name not in told:
+            method = so_far.methods[-1]
+            told.add(method.name)
+            tell(f"{method.title}: F-score {method.figures.f_score(negative).value:.3f}")
+
+    told: set[str] = set()
+    with terminal_progress() as progress:
+        task = task_from_flags(flags, progress.part(0, 0.05))
+        comparison = compare(task, settings, progress.part(0.05, 1), tell_finished)
+    failures = [f"{failure.title} failed. {failure.message}" for failure in comparison.failures]
+    if not comparison.methods:
+        raise InputError(f"No method finished. {failures[0]}")
+    for message in failures:
+        warn(message)
+    tables = [table.plain_text() for table in comparison_tables(comparison, negative)]
+    print("\n\n".join([*tables, comparison.contest(negative).verdict, "\n".join(comparison.notes)]))
+    if flags.out is not None:
+        write_comparison(comparison, flags.out, negative, inputs)

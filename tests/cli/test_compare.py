@@ -1,0 +1,37 @@
+import pandas as pd
+import pytest
+
+from gpu_desktop.cli.main import run_command
+from gpu_desktop.engines.ptan import PTAN
+from tests.comparisons import labelled_frame, small_comparison
+
+
+@pytest.fixture
+def command(tmp_path):
+    labelled_frame().to_csv(tmp_path / "planted.csv", index=False)
+    start = ["compare", str(tmp_path / "planted.csv"), "--label", "label", "--positive", "yes"]
+    return lambda *flags: run_command([*start, *map(str, flags)])
+
+
+def test_with_truth_gives_the_jobs_own_figures(command, tmp_path, capsys):
+    assert command("--truth", "truth", "--method", "pnb", "--f-class", "negative", "--out", tmp_path / "out.csv") == 0
+    expected = small_comparison(True).methods[0].figures.f_negative.value
+    printed = capsys.readouterr().out
+    assert f"{expected:.3f}" in printed and "negative class" in printed and "Given all true labels" in printed
+    assert pd.read_csv(tmp_path / "out.csv")["f_negative"][0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_failed_method_is_a_warning_unless_it_is_the_only_one(command, capsys, monkeypatch):
+    monkeypatch.setattr(PTAN, "learn", lambda *_: 1 / 0)
+    flags = ("--ignore", "truth", "--hidden-share", 0.3, "--method", "ptan")
+    assert command(*flags, "--method", "pnb") == 0
+    printed = capsys.readouterr()
+    assert "F-score (est.)" in printed.out and "30.0%" in printed.out
+    assert f"Warning: {PTAN.title} failed" in printed.err
+    assert command(*flags) == 2
+
+
+def test_bad_input(command, tmp_path, capsys):
+    assert command("--method", "magic") == 2
+    assert command("--out", tmp_path / "planted.csv") == 2
+    assert "never overwritten" in capsys.readouterr().err
