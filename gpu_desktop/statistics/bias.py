@@ -25,6 +25,8 @@ _MOST_STATES = 600
 _MOST_SUSPECTS = 6
 _PENALTY = 4.0
 _FEWEST_KNOWN = 8
+_WORTH_ASKING = 0.7
+_EXHAUSTED = 0.9
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,18 @@ class _Signs:
     peak: float  # the known rate at the top of the list ...
     peak_without: float  # ... and of the list made without the variable
 
-    @property
-    def log_odds(self) -> float:
-        """The weights were set on tables with simulated labels, random and steered (see docs/benchmarks.md)."""
+    def log_odds(self, rivalry: float) -> float:
+        """Weigh the signs. `rivalry` is another variable's unevenness over this one's, at most 1.
+
+        The weights were set on tables with simulated labels, random and steered; docs/benchmarks.md names them.
+        """
         return (
-            -7.0
-            + 2.0 * np.log1p(self.unevenness)
-            + 18 * (min(self.separation, 0.8) - 0.7)
-            + 2.0 * np.log((self.peak + 0.05) / (self.peak_without + 0.05))
-            - 17 * max(self.peak_without - 0.4, 0)
+            -5.6
+            + 2.1 * min(np.log1p(self.unevenness), 3.5)
+            + 11 * (min(self.separation, 0.8) - 0.7)
+            + 4.2 * (min(self.peak, 0.6) - 0.35)
+            + 3 * (self.peak - self.peak_without)
+            - rivalry * (4.2 + 20 * max(self.peak_without - 0.4, 0))
         )
 
 
@@ -65,20 +70,40 @@ def find_label_bias(
     known: Mask,
     seed: int = 0,
     progress: Progress = UNWATCHED,
-    least_strength: float = 0.5,
+    thinning: float = 1.0,
 ) -> list[LabelBias]:
-    """Return the variables that probably steered the labels, likeliest first. Rows not `known` are unlabeled."""
-    signs = _gather_signs(codes, cardinalities, ordered, known, seed, progress)
+    """Return the variables worth asking the user about, likeliest first. Rows not `known` are unlabeled."""
+    suspects = weigh_suspects(codes, cardinalities, ordered, known, seed, progress, thinning)
+    return [suspect for suspect in suspects if suspect.strength >= _WORTH_ASKING]
+
+
+def weigh_suspects(
+    codes: Ints,
+    cardinalities: Sequence[int],
+    ordered: Sequence[bool],
+    known: Mask,
+    seed: int,
+    progress: Progress,
+    thinning: float = 1.0,
+) -> list[LabelBias]:
+    """Return every variable that shows any sign of having steered the labels, likeliest first.
+
+    If the rows are a sample, `thinning` says how many times as thinly the unlabeled ones were drawn as the known.
+    """
+    signs = _gather_signs(codes, cardinalities, ordered, known, seed, progress, thinning)
     if not signs:
         return []
-    odds = np.array([sign.log_odds for sign in signs])
-    shares = expit(odds.max()) * softmax(odds / 2)
-    found = [
-        LabelBias(sign.variable, sign.states, float(strength), float(share))
-        for sign, strength, share in zip(signs, expit(odds), shares, strict=True)
-        if strength >= least_strength
-    ]
-    return sorted(found, key=lambda bias: -bias.share)
+    rivals = [max((other.unevenness for other in signs if other is not sign), default=0.0) for sign in signs]
+    odds = np.array([sign.log_odds(min(rival / sign.unevenness, 1)) for sign, rival in zip(signs, rivals, strict=True)])
+    shares = expit(odds.max()) * softmax(2 * odds)
+    suspects = []
+    for at in np.argsort(-odds, kind="stable"):
+        sign = signs[at]
+        # Where a corner has no hidden positives left, a rival only leaves it open which variable to blame.
+        exhausted = sign.peak > _EXHAUSTED and sign.unevenness > rivals[at] / 2
+        strength = expit(sign.log_odds(0) if exhausted else odds[at])
+        suspects.append(LabelBias(sign.variable, sign.states, float(strength), float(shares[at])))
+    return suspects
 
 
 def known_rate(states: Ints, known: Mask, weights: Floats | None = None) -> Floats:
@@ -89,7 +114,13 @@ def known_rate(states: Ints, known: Mask, weights: Floats | None = None) -> Floa
 
 
 def _gather_signs(
-    codes: Ints, cardinalities: Sequence[int], ordered: Sequence[bool], known: Mask, seed: int, progress: Progress
+    codes: Ints,
+    cardinalities: Sequence[int],
+    ordered: Sequence[bool],
+    known: Mask,
+    seed: int,
+    progress: Progress,
+    thinning: float,
 ) -> list[_Signs]:
     if min(known.sum(), (~known).sum()) < _FEWEST_KNOWN:
         return []
@@ -97,8 +128,7 @@ def _gather_signs(
     sides = (np.flatnonzero(known), _MOST_KNOWN), (np.flatnonzero(~known), _MOST_OTHERS)
     rows = np.concatenate([random.permutation(side)[:most] for side, most in sides])
     rows = random.permutation(rows)  # tied scores must not fall in the order of the labels
-    # How many other rows of the table each sampled one stands for, relative to a known row.
-    thinning = ((~known).sum() / (~known[rows]).sum()) / (known.sum() / known[rows].sum())
+    thinning *= ((~known).sum() / (~known[rows]).sum()) / (known.sum() / known[rows].sum())
     codes, known = codes[rows], known[rows]
     kept = telling_variables(codes, cardinalities, known, _MOST_VARIABLES, _MOST_STATES)
     parts = [_as_numbers(codes[:, variable], cardinalities[variable], ordered[variable]) for variable in kept]

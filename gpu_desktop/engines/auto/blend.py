@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.engines.auto.cut import choose_cut
 from gpu_desktop.engines.auto.inputs import InputEncoder, Inputs
 from gpu_desktop.engines.auto.members import Forest, Kernel, Linear, Member, NaiveBayes
-from gpu_desktop.engines.base import Model
+from gpu_desktop.engines.base import FEWEST_KNOWN, Model
 from gpu_desktop.engines.coded_rows import sampling_notes, screening_note
-from gpu_desktop.features.records import NumberColumn, Records
+from gpu_desktop.features.records import CategoryColumn, Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.bias import find_label_bias, known_rate
+from gpu_desktop.statistics.bias import known_rate, weigh_suspects
 from gpu_desktop.statistics.calibration import fit_calibration
 from gpu_desktop.statistics.hidden_share import bbe
 
@@ -48,73 +48,83 @@ class Blend(Model):
         return np.sum([part.weight * part.member.score(views[part.blind_to]) for part in self.parts], axis=0)
 
 
-def learn_blend(training: TrainingSet, seed: int, progress: Progress) -> Blend:
-    rows = np.union1d(training.sample_rows(MOST_KNOWN, MOST_OTHERS, seed), np.flatnonzero(training.reviewed))
-    # Shuffled, so that tied scores do not follow the order of the file.
-    random = np.random.default_rng(seed)
-    sample = training.take(random.permutation(rows))
-    encoder, inputs = InputEncoder.fit(sample, seed, progress)
-    corrections = _find_corrections(sample, inputs, seed, progress)
-
-    parts = []
-    if (plain := 1 - sum(corrections.values())) > _TINY:
-        parts += _learn_parts(inputs, sample, np.ones(len(sample)), plain, None, random, progress)
-    for column, share in corrections.items():
-        states = inputs.states_of(column)
-        searched = known_rate(states, sample.known & ~sample.reviewed) ** 0.5
-        blind = _learn_parts(inputs.without(column), sample, searched, share * 2 / 3, column, random, progress)
-        start = _held_out(blind) / (share * 2 / 3)
-        parts += [*blind, Part(Linear.refill(inputs, sample.known, sample.negative, states, start), share / 3)]
-
-    notes = sampling_notes(training, sample)
-    if len(encoder.columns) < len(sample.records.columns):
-        notes += (screening_note(len(encoder.columns), len(sample.records.columns), "columns"),)
-    return Blend(encoder, tuple(parts), corrections, notes, choose_cut(_held_out(parts), sample, training))
-
-
-def _find_corrections(sample: TrainingSet, inputs: Inputs, seed: int, progress: Progress) -> dict[int, float]:
-    """Judge the labels as they first came: what review settled says nothing of how those were found."""
-    rows = ~sample.negative | sample.reviewed
-    ordered = [isinstance(sample.records.columns[column], NumberColumn) for column in inputs.code_owners]
-    known = sample.known & ~sample.reviewed
-    found = find_label_bias(inputs.codes[rows], inputs.cardinalities, ordered, known[rows], seed, progress, 0.0)
-    shares = {int(inputs.code_owners[bias.variable]): bias.share for bias in found[:2] if bias.share >= _LEAST_SHARE}
+def find_corrections(training: TrainingSet, seed: int, progress: Progress) -> dict[int, float]:
+    """Return the columns that seem to have steered the labels, and the share of the blend to allow for each."""
+    # What review settled says nothing of how the first labels were found.
+    settled = training.reviewed
+    first = replace(training, known=training.known & ~settled, negative=training.negative & ~settled)
+    rows = first.sample_rows(MOST_KNOWN, MOST_OTHERS, seed)
+    sample = first.take(rows[~first.negative[rows]])
+    if sample.known.sum() < FEWEST_KNOWN:
+        return {}
+    inputs = InputEncoder.fit(sample, [], seed, progress)[1]
+    columns = [sample.records.columns[column] for column in inputs.code_owners]
+    ordered = [not isinstance(column, CategoryColumn) for column in columns]
+    thinning = (first.unlabeled.sum() / sample.unlabeled.sum()) / (first.known.sum() / sample.known.sum())
+    suspects = weigh_suspects(inputs.codes, inputs.cardinalities, ordered, sample.known, seed, progress, thinning)
+    shares = {
+        int(inputs.code_owners[suspect.variable]): suspect.share
+        for suspect in suspects[:2]
+        # A text's one score holds what its words say of the class as well, and cannot be set aside.
+        if suspect.share >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
+    }
     total = sum(shares.values())
     return {column: share / total for column, share in shares.items()} if total > 1 - _LEAST_SHARE else shares
 
 
-def _learn_parts(
-    inputs: Inputs,
-    sample: TrainingSet,
-    searched: Floats,
-    share: float,
-    blind_to: int | None,
-    random: np.random.Generator,
-    progress: Progress,
-) -> list[Part]:
-    """Learn in two steps. A first, rough list tells how far each unlabeled row may be trusted as a negative.
+def learn_blend(training: TrainingSet, corrections: dict[int, float], seed: int, progress: Progress) -> Blend:
+    rows = np.union1d(training.sample_rows(MOST_KNOWN, MOST_OTHERS, seed), np.flatnonzero(training.reviewed))
+    random = np.random.default_rng(seed)
+    sample = training.take(random.permutation(rows))  # tied scores must not follow the order of the file
+    encoder, inputs = InputEncoder.fit(sample, list(corrections), seed, progress)
 
-    `searched` weighs the rows by how well their part of the table was searched for positives.
-    """
+    parts = []
+    if (plain := 1 - sum(corrections.values())) > _TINY:
+        parts += _plain_parts(inputs, sample, plain, random, progress)
+    for column, share in corrections.items():
+        parts += _corrected_parts(inputs, sample, column, share, random, progress)
+
+    notes = sampling_notes(training, sample)
+    if len(encoder.columns) < len(sample.records.columns):
+        notes += (screening_note(len(encoder.columns), len(sample.records.columns), "columns"),)
+    scores = np.sum([part.weight * part.member.held_out for part in parts], axis=0)
+    return Blend(encoder, tuple(parts), corrections, notes, choose_cut(scores, sample, training))
+
+
+def _plain_parts(
+    inputs: Inputs, sample: TrainingSet, share: float, random: np.random.Generator, progress: Progress
+) -> list[Part]:
+    """Learn in two steps: a first, rough list tells how far each unlabeled row may be trusted as a negative."""
     known = sample.known
-    first = _with_negatives(searched, sample)
-    rough = NaiveBayes.fit(inputs, known, first).held_out + Linear.fit(inputs, known, first).held_out
-    others = np.sort(rough[~known])
-    lowness = 1 - np.searchsorted(others, rough) / (len(others) + 1)
-    hidden = fit_calibration(rough[known], others, bbe(rough[known], others))(rough)
 
     def trust(weights: Floats) -> Floats:
         progress.check()
-        return _with_negatives(searched * weights + _TINY, sample)
+        return _with_negatives(weights + _TINY, sample)
 
+    alike = trust(np.ones(len(sample)))
+    rough = NaiveBayes.fit(inputs, known, alike).held_out + Linear.fit(inputs, known, alike).held_out
+    others = np.sort(rough[~known])
+    lowness = 1 - np.searchsorted(others, rough) / (len(others) + 1)
+    hidden = fit_calibration(rough[known], others, bbe(rough[known], others))(rough)
     # The stiffer a member, the farther down the list it takes its negatives.
-    members: list[tuple[Member, float]] = [
-        (NaiveBayes.fit(inputs, known, trust(lowness**3)), 0.15),
-        (Linear.fit(inputs, known, trust(lowness**4)), 0.25),
-        (Kernel.fit(inputs, known, trust(lowness**2), random), 0.3),
-        (Forest.fit(inputs, known, trust(1.02 - hidden), random, progress), 0.3),
+    return [
+        Part(NaiveBayes.fit(inputs, known, trust(lowness**3)), 0.15 * share),
+        Part(Linear.fit(inputs, known, trust(lowness**4)), 0.25 * share),
+        Part(Kernel.fit(inputs, known, trust(lowness**2), random), 0.3 * share),
+        Part(Forest.fit(inputs, known, trust(1.02 - hidden), random, progress), 0.3 * share),
     ]
-    return [Part(member, share * weight, blind_to) for member, weight in members]
+
+
+def _corrected_parts(
+    inputs: Inputs, sample: TrainingSet, column: int, share: float, random: np.random.Generator, progress: Progress
+) -> list[Part]:
+    """Learn as if `column` had steered the search: without it, and from the rows that were searched."""
+    known, states, blind = sample.known, inputs.states_of(column), inputs.without(column)
+    searched = np.sqrt(known_rate(states, known & ~sample.reviewed))
+    start = Linear.fit(blind, known, _with_negatives(searched, sample)).held_out
+    refilled, hidden = Linear.refill(inputs, sample, states, start, progress)
+    forest = Forest.fit(blind, known, _with_negatives(searched * (1.02 - hidden), sample), random, progress)
+    return [Part(refilled, share / 2), Part(forest, share / 2, blind_to=column)]
 
 
 def _with_negatives(weights: Floats, sample: TrainingSet) -> Floats:
@@ -125,7 +135,3 @@ def _with_negatives(weights: Floats, sample: TrainingSet) -> Floats:
     total = weights[sample.unlabeled].sum()
     each = total / max(sample.known.sum(), negative.sum() / 2)
     return np.where(negative, max(each, weights.max()), weights)
-
-
-def _held_out(parts: list[Part]) -> Floats:
-    return np.sum([part.weight * part.member.held_out for part in parts], axis=0)

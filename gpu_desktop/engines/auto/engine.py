@@ -5,10 +5,10 @@ from typing import Any, Self, cast
 import numpy as np
 
 from gpu_desktop.base.errors import counted, listed, quoted
-from gpu_desktop.base.parallel import map_tasks, task_seed
+from gpu_desktop.base.parallel import map_tasks, single_threaded_libraries, task_seed
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.engines.auto.blend import Blend, learn_blend
-from gpu_desktop.engines.base import Engine
+from gpu_desktop.engines.auto.blend import Blend, find_corrections, learn_blend
+from gpu_desktop.engines.base import Engine, check_training
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.positive_density import DensityLearner, PositiveDensity, build_view
 from gpu_desktop.features.training import TrainingSet
@@ -24,18 +24,23 @@ class Auto(Engine):
         "Blends four kinds of model, and allows for known positives that were found in only one corner of the table. "
         "The best choice unless you have a reason for another."
     )
+    takes_arcs = True
     source = "This program's own method, described in its manual."
-    fold_count = 10
 
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
-        return learn_blend(training, seed, progress)
+        return learn_blend(training, find_corrections(training, seed, progress), seed, progress)
 
     def fit_training(self, training: TrainingSet, progress: Progress = UNWATCHED) -> Self:
-        super().fit_training(training, progress.part(0, 0.85))
-        density, self._view = self._learn_network(training, progress.part(0.85, 1))
+        check_training(training)
+        seed = self._seed()
+        with single_threaded_libraries():
+            corrections = find_corrections(training, seed, progress.quiet())
+        fitted = _Corrected(corrections, seed).fit_training(training, progress.part(0.05, 0.85))
+        self.model_, self.held_out_, self.classes_ = fitted.model_, fitted.held_out_, fitted.classes_
+        density, self._view = self._learn_network(training, seed, progress.part(0.85, 1))
         self._description = [
             *_describe_blend(cast(Blend, self.model_), training),
             "The network on the Model tab portrays the known positives; it has no part in the ranking.",
@@ -49,8 +54,10 @@ class Auto(Engine):
     def density_view(self) -> DensityView:
         return self._view
 
-    def _learn_network(self, training: TrainingSet, progress: Progress) -> tuple[PositiveDensity, DensityView]:
-        seed, folds = self._seed(), self.held_out_.folds % _NETWORK_FOLDS
+    def _learn_network(
+        self, training: TrainingSet, seed: int, progress: Progress
+    ) -> tuple[PositiveDensity, DensityView]:
+        folds = self.held_out_.folds % _NETWORK_FOLDS
 
         def learn_without(fold: int) -> PositiveDensity:
             return DensityLearner(score="bic").learn(
@@ -59,6 +66,17 @@ class Auto(Engine):
 
         *densities, final = map_tasks(learn_without, range(int(folds.max()) + 2), progress.part(0, 0.7))
         return final, build_view(training, final, folds, densities, None, progress.part(0.7, 1))
+
+
+class _Corrected(Engine):
+    """The blend under corrections settled beforehand. Folds that each chose their own would not share a scale."""
+
+    def __init__(self, corrections: dict[int, float], random_state: int) -> None:
+        self.corrections = corrections
+        self.random_state = random_state
+
+    def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
+        return learn_blend(training, self.corrections, seed, progress)
 
 
 def _describe_blend(blend: Blend, training: TrainingSet) -> list[str]:

@@ -64,14 +64,14 @@ class InputEncoder:
     matrix_encoder: MatrixEncoder
 
     @classmethod
-    def fit(cls, sample: TrainingSet, seed: int, progress: Progress) -> tuple[InputEncoder, Inputs]:
+    def fit(cls, sample: TrainingSet, needed: list[int], seed: int, progress: Progress) -> tuple[InputEncoder, Inputs]:
         """Return the encoder and the inputs of the sample, whose texts are scored by models that did not see them."""
         columns, texts = list(sample.records.columns), {}
         for position, column in enumerate(columns):
             if isinstance(column, TermColumn):
                 texts[position], columns[position] = TextScorer.fit(column, sample, seed, progress)
         records = Records(tuple(columns))
-        kept = _affordable_columns(records, sample.known, progress)
+        kept = _affordable_columns(records, sample.known, needed, progress)
         records = records.select(kept)
         encoder = cls(
             kept, texts, Discretizer.fit(records, sample.known, BINS), MatrixEncoder.fit(records, sample.known)
@@ -96,8 +96,8 @@ class InputEncoder:
         return Inputs(codes, self.discretizer.cardinalities, columns, matrix, columns[owners], numeric)
 
 
-def _affordable_columns(records: Records, known: Mask, progress: Progress) -> list[int]:
-    """Return all columns or, if the matrix would be too wide, the most telling ones."""
+def _affordable_columns(records: Records, known: Mask, needed: list[int], progress: Progress) -> list[int]:
+    """Return all columns or, if the matrix would be too wide, the most telling ones and the `needed`."""
     widths = [
         2 if isinstance(column, NumberColumn) else min(len(column.levels.texts), 100) for column in records.columns
     ]
@@ -108,4 +108,4 @@ def _affordable_columns(records: Records, known: Mask, progress: Progress) -> li
     progress.check()
     codes = discretizer.transform(records)
     progress.check()
-    return telling_variables(codes, discretizer.cardinalities, known, _MOST_COLUMNS, _MOST_WIDTH * 3 // 2)
+    return telling_variables(codes, discretizer.cardinalities, known, _MOST_COLUMNS, _MOST_WIDTH * 3 // 2, needed)

@@ -14,6 +14,7 @@ from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.densities.counts import state_starts
 from gpu_desktop.engines.auto.inputs import Inputs
+from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.bias import known_rate
 from gpu_desktop.statistics.logistic import Logistic, balanced, fit_logistic
 
@@ -24,6 +25,7 @@ _TREES = 50
 _BAG_SHARE = 0.7
 _OTHERS_TO_A_KNOWN = 2
 _REFILL_ROUNDS = 6
+_REFILL_PENALTY = 2.0
 
 
 class Member(Protocol):
@@ -72,20 +74,23 @@ class Linear:
         return cls(fit_logistic(inputs.curved, known, balanced(known, weights), LINEAR_PENALTY))
 
     @classmethod
-    def refill(cls, inputs: Inputs, known: Mask, negative: Mask, states: Ints, start: Floats) -> Linear:
+    def refill(
+        cls, inputs: Inputs, sample: TrainingSet, states: Ints, start: Floats, progress: Progress
+    ) -> tuple[Linear, Floats]:
         """Learn from all columns by EM, where the chance that a positive is known depends on its `states`.
 
         Likely positives outside the searched corner join the positives, so that the column which steered the search
-        keeps whatever it really says about the class.
+        keeps whatever it really says about the class. Also returns each row's chance of being such a positive.
         """
-        odds = start
+        odds, known = start, sample.known
         for _ in range(_REFILL_ROUNDS):
+            progress.check()
             positive = expit(odds)
             found = np.minimum(known_rate(states, known, positive), 0.95)
-            hidden = positive * (1 - found) / (1 - positive * found)
-            line = fit_logistic(inputs.curved, np.where(known, 1, hidden * ~negative), np.ones(len(known)), 2.0)
+            hidden = positive * (1 - found) / (1 - positive * found) * sample.unlabeled
+            line = fit_logistic(inputs.curved, hidden + known, np.ones(len(known)), _REFILL_PENALTY)
             odds = line.held_out
-        return cls(line)
+        return cls(line), hidden
 
     @property
     def held_out(self) -> Floats:
