@@ -1,6 +1,7 @@
 """What a column holds (its kind) and what it is for (its role)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -22,6 +23,21 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
+class Answer:
+    value: str  # for the spec's `decimal` or `date_order`
+    label: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """A format that the cells leave open. The column cannot serve as a feature until it is answered."""
+
+    code: str  # "decimal-mark" or "date-order"
+    text: str
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
 class ColumnSpec:
     """How to understand one column's cells. Projects store it, so its fields are plain values."""
 
@@ -30,3 +46,17 @@ class ColumnSpec:
     role: Role = Role.FEATURE
     missing: tuple[str, ...] = ()  # texts that mean "no value", besides the empty cell
     separator: str = ";"  # between the values in a cell of kind VALUES
+    decimal: str | None = None  # of kind NUMBER: "." or ","
+    unit: str = ""  # of kind NUMBER: the sign or word beside the numbers, such as "%", "$" or "kg"
+    date_order: str | None = None  # of kind DATE: "dmy", "mdy" or "ymd"; None where no cell depends on it
+    question: Question | None = None
+
+    def answered(self, value: str) -> "ColumnSpec":
+        """Return the spec with its decimal mark or date order settled."""
+        if self.kind is Kind.DATE:
+            return replace(self, date_order=value, question=None)
+        return replace(self, decimal=value, question=None)
+
+
+def id_column_name(specs: Iterable[ColumnSpec]) -> str | None:
+    return next((spec.name for spec in specs if spec.role is Role.ID), None)

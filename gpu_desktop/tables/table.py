@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from gpu_desktop.base.arrays import Ints, Texts
 from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.tables.cells import name_key
+from gpu_desktop.tables.options import Reading
+
+
+def code_type(count: int) -> np.dtype:
+    """Return the smallest signed type that can number `count` texts."""
+    return np.min_scalar_type(-count - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +54,7 @@ class Table:
     name: str
     columns: tuple[TextColumn, ...]
     path: Path | None = None
+    reading: Reading = field(default_factory=Reading)
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -55,8 +63,17 @@ class Table:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def column(self, name: str) -> TextColumn:
+    def find(self, name: str) -> TextColumn | None:
+        """Return the column of that name, or else the only one that differs from it just in case or spacing."""
         for column in self.columns:
             if column.name == name:
                 return column
-        raise InputError(f"{self.name} has no column {quoted(name)}. Its columns are {listed(self.names, 12)}.")
+        key = name_key(name)
+        alike = [column for column in self.columns if name_key(column.name) == key]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, name: str) -> TextColumn:
+        column = self.find(name)
+        if column is None:
+            raise InputError(f"{self.name} has no column {quoted(name)}. Its columns are {listed(self.names, 12)}.")
+        return column

@@ -1,0 +1,105 @@
+"""The columns of a table that is to be written, in any format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Floats, Ints, Texts
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
+from gpu_desktop.tables.table import TextColumn
+
+_BLOCK_CELLS = 100_000
+_BLOCK_CHARACTERS = 4_000_000
+
+
+@dataclass(frozen=True)
+class CsvOptions:
+    separator: str | None = None  # None: a tab in .tsv, .tab and .txt; else a comma, or a semicolon with decimal commas
+    decimal: str | None = None  # None: a point in computed numbers, and the user's numbers as they came
+
+
+@dataclass(frozen=True, eq=False)
+class NumberOutput:
+    """Computed numbers. NaN is an empty cell; without `decimals`, every digit is written."""
+
+    name: str
+    values: Floats | Ints
+    decimals: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def texts(self, block: slice) -> list[str]:
+        values = self.values[block]
+        if values.dtype.kind != "f":
+            return list(map(str, values.tolist()))
+        spell = repr if self.decimals is None else f"%.{self.decimals}f".__mod__
+        texts = list(map(spell, values.tolist()))
+        for position in np.flatnonzero(~np.isfinite(values)):
+            texts[position] = ""
+        return texts
+
+
+@dataclass(frozen=True, eq=False)
+class TextOutput:
+    """The cells of a column in the given rows, or in all. Its spec tells whether they are IDs, numbers or dates."""
+
+    name: str
+    column: TextColumn
+    rows: Ints | None = None
+    spec: ColumnSpec | None = None
+
+    def __len__(self) -> int:
+        return len(self.column if self.rows is None else self.rows)
+
+    @property
+    def is_id(self) -> bool:
+        return self.spec is not None and self.spec.role is Role.ID
+
+    def holds(self, kind: Kind) -> bool:
+        return self.spec is not None and self.spec.kind is kind and not self.spec.question and not self.is_id
+
+    def codes(self, block: slice) -> Ints:
+        return self.column.codes[block if self.rows is None else self.rows[block]]
+
+
+Output = NumberOutput | TextOutput
+Cells = Callable[[slice], list[str]]  # a column's cells for a block of rows, as the file spells them
+
+
+def spelled_once(output: TextOutput, spell: Callable[[Ints], Texts | list[str]]) -> Cells:
+    """Spell each distinct text only once, where texts repeat. `spell` takes their codes."""
+    count = len(output.column.texts)
+    if count > len(output) / 2:
+        return lambda block: list(spell(output.codes(block)))
+    spelled = np.empty(count, dtype=object)
+    done = np.zeros(count, dtype=bool)
+
+    def cells(block: slice) -> list[str]:
+        codes = output.codes(block)
+        new = np.unique(codes[~done[codes]])
+        if len(new):
+            spelled[new], done[new] = spell(new), True
+        return spelled[codes].tolist()
+
+    return cells
+
+
+def joined_rows(
+    columns: Sequence[Cells], count: int, between: str, progress: Progress
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield the first row's position and the rows, in blocks small enough to be quick however long the cells are."""
+    start, size = 0, 20
+    while start < count:
+        progress.update(start / count)
+        block = slice(start, min(start + size, count))
+        rows = list(map(between.join, zip(*(cells(block) for cells in columns), strict=True)))
+        yield start, rows
+        start = block.stop
+        fitting = _BLOCK_CHARACTERS * len(rows) // (sum(map(len, rows)) + 1)
+        size = max(min(max(_BLOCK_CELLS // len(columns), 200), fitting, 8 * size), 1)
+    progress.update(1.0)

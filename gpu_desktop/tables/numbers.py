@@ -1,0 +1,104 @@
+"""Numbers as people write them, read by both decimal marks and never by the computer's locale."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Floats
+from gpu_desktop.tables.cells import PADDING
+
+_CURRENCY = r"(?:US|[ACR])?[$€£¥₹₽₩₺]|(?:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł)(?= |$)"
+# Without a space before it, only a well-known unit counts: "12A" and "2nd" are no numbers.
+_UNIT = rf" ?(?:[%‰]|°[CF]?|{_CURRENCY}|pp[mb]|[kmμn]g|[kcmμn]m|ml|kDa|[km]?bp)| [^\W\d_][\w/.%]{{0,9}}"
+_NUMBER = re.compile(
+    rf"(?P<bound>[<>]=?|[≤≥])? ?(?P<open>\()?(?P<sign>[-+])? ?(?:(?P<before>{_CURRENCY}) ?(?P<inner>[-+(])?)?"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]{{3}}))*+)(?P<exponent>[eE][-+]?[0-9]+)?"
+    rf"(?P<minus>-)?(?P<after>{_UNIT})?(?P<close>\))?"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{groups} '’])[0-9]{{3}}(?:\1[0-9]{{3}})*|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
+        rf"(?:[{mark}][0-9]*)?"
+    )
+    for mark, groups in (".,", ",.")
+}
+_PLAIN_SIGNS = str.maketrans("", "", "0123456789.,+-eE \n")
+_MINUS_SIGNS = str.maketrans("−–", "--")
+
+
+class Number(NamedTuple):
+    """One cell's value by each decimal mark, NaN where that mark cannot be meant."""
+
+    by_point: float = math.nan
+    by_comma: float = math.nan
+    unit: str = ""
+    is_bound: bool = False
+
+
+def read_number(text: str) -> Number:
+    """Read one cell. "<x" counts as half of x, the usual rule for a detection limit; ">x" counts as x."""
+    text = text.strip(PADDING)
+    if not text.isascii():
+        # Raised digits would pass for plain ones, and turn 10² into 102.
+        if re.search(r"\d[²³¹⁰-⁹⁻]", text):
+            return Number()
+        text = normalize("NFKC", text).translate(_MINUS_SIGNS)
+    match = _NUMBER.fullmatch(text)
+    if not match:
+        return Number()
+    bracketed = bool(match["open"]) or match["inner"] == "("
+    minuses = bracketed + (match["sign"] == "-") + (match["inner"] == "-") + bool(match["minus"])
+    if bracketed != bool(match["close"]) or minuses > 1:
+        return Number()
+    factor = -1.0 if minuses else 0.5 if (match["bound"] or " ")[0] in "<≤" else 1.0
+    by_point, by_comma = (factor * _value(match["digits"], match["exponent"] or "", mark) for mark in ".,")
+    unit = " ".join(part.strip() for part in (match["before"], match["after"]) if part)
+    return Number(by_point, by_comma, unit, bool(match["bound"]))
+
+
+def read_plain_numbers(texts: Sequence[str]) -> tuple[Floats, Floats] | None:
+    """Return what `read_number` would by point and by comma, far faster, if all cells are as plain as "-1.5e3"."""
+    joined = "\n".join(texts)
+    mark = "," if "," in joined else "."
+    if joined.translate(_PLAIN_SIGNS) or (mark == "," and "." in joined) or joined.count("\n") != len(texts) - 1:
+        return None
+    with suppress(ValueError):
+        cells = joined.replace(",", ".").split("\n") if mark == "," else texts
+        values = np.fromiter(map(float, cells), dtype=np.float64, count=len(cells))
+        values[np.isinf(values)] = np.nan
+        other = values
+        if mark in joined:
+            other = _by_thousands_mark(cells, values)
+        return (values, other) if mark == "." else (other, values)
+    return None
+
+
+def is_plain_number(text: str) -> bool:
+    """Tell whether a spreadsheet would take the text for a number, and so for no formula."""
+    return bool(re.fullmatch(r"[-+]?[$€£¥]?[.,]?[0-9][0-9.,' \u00a0\u202f]*([eE][-+]?[0-9]+)? ?[%$€£¥]?", text))
+
+
+def _value(digits: str, exponent: str, mark: str) -> float:
+    if not _DIGITS[mark].fullmatch(digits):
+        return math.nan
+    whole, _, fraction = digits.partition(mark)
+    if (exponent and whole and not whole.isdecimal()) or not (fraction or "0").isdecimal():
+        return math.nan
+    value = float(f"{re.sub('[^0-9]', '', whole)}.{fraction}0{exponent}")
+    return value if math.isfinite(value) else math.nan
+
+
+def _by_thousands_mark(cells: Sequence[str], values: Floats) -> Floats:
+    """Return the values of plain cells if their point sets off thousands instead."""
+    texts = np.strings.lstrip(np.strings.strip(np.array(cells, dtype=np.dtypes.StringDType())), "+-")
+    point = np.strings.find(texts, ".")
+    grouped = (point >= 1) & (point <= 3) & (np.strings.str_len(texts) == point + 4)
+    grouped[grouped] = [text[0] != "0" and "e" not in text.lower() for text in texts[grouped].tolist()]
+    other = np.where(point < 0, values, np.nan)
+    other[grouped] = np.round(values[grouped] * 1000)
+    return other

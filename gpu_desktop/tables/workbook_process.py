@@ -1,0 +1,101 @@
+"""The child process that opens a workbook. It imports little, so it starts fast.
+
+It sends the sheet names with the chosen one and its height, then lists of rows, then None; or at any point a Refusal.
+"""
+
+import os
+import sys
+from datetime import datetime, time, timedelta
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError
+from python_calamine import SheetTypeEnum as SheetType
+from python_calamine import SheetVisibleEnum as Visibility
+
+from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.tables import limits
+
+_CELLS_SENT = 20_000
+
+
+class Refusal(NamedTuple):
+    message: str
+
+
+def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> None:
+    _confine()
+    try:
+        # Opened as a stream, the workbook is known by its content and not by its suffix.
+        with open(path, "rb") as file:  # noqa: PTH123
+            workbook = CalamineWorkbook.from_filelike(file)
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetType.WorkSheet]
+        sheet = _chosen_sheet(workbook, name, names, wanted) if wanted else _likeliest_sheet(workbook, name, names)
+        if sheet.start is None or sheet.end is None:
+            raise InputError(f"Sheet {quoted(sheet.name)} of {name} is empty. Choose another sheet (--sheet) or file.")
+        if sheet.height * sheet.width > limits.WORKBOOK_CELLS:
+            raise InputError(
+                f"Sheet {quoted(sheet.name)} of {name} spans more than {limits.WORKBOOK_CELLS:,} cells, which is the "
+                "limit for workbooks. Save it as CSV."
+            )
+        pipe.send((names, sheet.name, sheet.end[0] + 1))
+        rows = sheet.iter_rows()
+        while some := list(islice(rows, _CELLS_SENT // sheet.width + 1)):
+            pipe.send([[cell_text(value) for value in row] for row in some])
+        pipe.send(None)
+    except InputError as error:
+        pipe.send(Refusal(str(error)))
+    except PasswordError:
+        pipe.send(Refusal(f"{name} is protected by a password. Save a copy without one."))
+    except CalamineError:
+        pipe.send(Refusal(f"{name} is damaged, or not a workbook. If it is an archive, unpack it first."))
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float):
+        # Past 2**53 a number has lost digits. It keeps its exponent, so that it never passes for an exact ID.
+        if abs(value) >= 2**53:
+            return f"{value:.14E}"
+        return str(int(value)) if value.is_integer() else repr(value)
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return str(value)
+
+
+def _confine() -> None:
+    """Keep a crash quiet, as the parent words it, and make it come before the memory is full."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    if sys.platform == "linux":
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_DATA)[0]
+        if most == resource.RLIM_INFINITY or most > limits.WORKBOOK_MEMORY:
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.WORKBOOK_MEMORY, limits.WORKBOOK_MEMORY))
+
+
+def _chosen_sheet(workbook: CalamineWorkbook, name: str, names: list[str], wanted: str) -> CalamineSheet:
+    for sheet in names:
+        if sheet.strip().casefold() == wanted.strip().casefold():
+            return workbook.get_sheet_by_name(sheet)
+    raise InputError(f"{name} has no sheet {quoted(wanted)}. Its sheets are {listed(names, 12)}.")
+
+
+def _likeliest_sheet(workbook: CalamineWorkbook, name: str, names: list[str]) -> CalamineSheet:
+    """Return the first visible sheet that is plainly a table rather than a cover note, or else the fullest."""
+    hidden = {sheet.name for sheet in workbook.sheets_metadata if sheet.visible != Visibility.Visible}
+    sheets = []
+    for visible in [sheet for sheet in names if sheet not in hidden] or names:
+        sheets.append(workbook.get_sheet_by_name(visible))
+        if sheets[-1].width > 2 and sheets[-1].height > 30:
+            return sheets[-1]
+    if not sheets:
+        raise InputError(f"{name} has no sheet of cells. Choose a file that holds a table.")
+    return max(sheets, key=lambda sheet: sheet.height * sheet.width)
