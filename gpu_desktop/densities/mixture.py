@@ -33,11 +33,6 @@ class Mixture:
     networks: tuple[BayesianNetwork, ...]
     weights: tuple[float, ...] = (1.0,)
 
-    @property
-    def log_prior(self) -> float:
-        """The log-likelihood of the imaginary rows, which EM raises along with that of the real ones."""
-        return IMAGINARY_ROWS * sum(np.log(table).mean() for network in self.networks for table in network.tables)
-
     def log_likelihoods(self, codes: Ints) -> Floats:
         """Return the natural logarithm of each row's probability."""
         return np.logaddexp.reduce(self._log_joint(codes), axis=0)
@@ -46,16 +41,6 @@ class Mixture:
         """Return the chance that each network (down) made each row (across)."""
         joint = self._log_joint(codes)
         return np.exp(joint - logsumexp(joint, axis=0))
-
-    def refit(self, codes: Ints, weights: Floats | None = None) -> Mixture:
-        """Return the same structures with tables estimated from other rows: one step of EM."""
-        shares = self.responsibilities(codes) * (1.0 if weights is None else weights)
-        networks = tuple(
-            BayesianNetwork.fit(codes, network.cardinalities, network.parents, share)
-            for network, share in zip(self.networks, shares, strict=True)
-        )
-        totals = shares.sum(axis=1) + _NEGLIGIBLE
-        return Mixture(networks, tuple((totals / totals.sum()).tolist()))
 
     def _log_joint(self, codes: Ints) -> Floats:
         return np.log(self.weights)[:, None] + [network.log_likelihoods(codes) for network in self.networks]

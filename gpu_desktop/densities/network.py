@@ -53,6 +53,11 @@ class BayesianNetwork:
         """The nodes, each after its parents."""
         return list(TopologicalSorter(dict(enumerate(self.parents))).static_order())
 
+    @property
+    def log_prior(self) -> float:
+        """The log-likelihood of the imaginary rows, which EM raises along with that of the real ones."""
+        return IMAGINARY_ROWS * sum(np.log(table).mean() for table in self.tables)
+
     def log_likelihoods(self, codes: Ints) -> Floats:
         """Return the natural logarithm of each row's probability."""
         total = np.zeros(len(codes))

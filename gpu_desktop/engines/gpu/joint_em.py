@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from gpu_desktop.base.arrays import Floats
-from gpu_desktop.densities.mixture import Mixture
+from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.densities.screening import Coder
 from gpu_desktop.densities.trees import chow_liu
 from gpu_desktop.engines.base import Model
@@ -24,8 +24,8 @@ class TwoDensities(Model):
     """Scores a row by its log-odds of being positive."""
 
     coder: Coder
-    positive: Mixture
-    negative: Mixture
+    positive: BayesianNetwork
+    negative: BayesianNetwork
     prior: float  # the share of positives in the whole table
     objective: float  # the log-likelihood of the training rows and of the tables' imaginary rows
 
@@ -35,14 +35,14 @@ class TwoDensities(Model):
 
 
 def joint_em_rounds(evidence: Evidence, selection: Selection) -> Iterator[TwoDensities]:
-    """Yield the model after each round. Structures stay as the first stage left them; only the tables move.
+    """Yield the model after each round. The first stage gives each class its first rows, and so its structure.
 
-    The negatives get a single tree, as a richer density would explain the hidden positives too.
+    Each class gets a single tree: the richer of two unequal densities would swallow the other's rows.
     """
-    training, codes, coder = evidence.training, evidence.codes, selection.density.coder
-    unlabeled, seeds = training.unlabeled, training.negative.copy()
-    seeds[selection.negatives] = True
-    positive, negative = selection.density.mixture, Mixture((chow_liu(codes[seeds], coder.cardinalities),))
+    training, codes, coder = evidence.training, evidence.codes, evidence.density.coder
+    unlabeled, sizes = training.unlabeled, coder.cardinalities
+    positive = chow_liu(np.vstack([codes[training.known], codes[selection.grown]]), sizes)
+    negative = chow_liu(np.vstack([codes[training.negative], codes[selection.negatives]]), sizes)
     share, before = 0.5, -np.inf
     for _ in range(MOST_ROUNDS):
         evidence.progress.check()
@@ -57,4 +57,5 @@ def joint_em_rounds(evidence: Evidence, selection: Selection) -> Iterator[TwoDen
         if objective - before < _SETTLED * len(codes):
             return
         share, before = float(weights[unlabeled].mean().clip(_RAREST, 1 - _RAREST)), objective
-        positive, negative = positive.refit(codes, weights), negative.refit(codes, 1 - weights)
+        positive = BayesianNetwork.fit(codes, sizes, positive.parents, weights)
+        negative = BayesianNetwork.fit(codes, sizes, negative.parents, 1 - weights)

@@ -13,7 +13,7 @@ from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.hidden_share import bbe
 
 GROWTH_ROUNDS = 5
-_MOST_GROWN = 0.9  # of the unlabeled rows: some must be left as negatives
+_GROWN_SHARE = 0.6  # of the estimated hidden positives: the estimate runs high, and later batches are less pure
 _FEWEST_NEGATIVES = 2
 
 
@@ -53,7 +53,6 @@ class Selection:
 
     negatives: Ints
     grown: Ints
-    density: PositiveDensity  # of the known and grown positives
     reason: str  # ends a sentence that begins "As negatives it took 40 unlabeled rows: "
 
 
@@ -65,7 +64,7 @@ def select_negatives(rule: str, evidence: Evidence, tail: float) -> Selection:
         count, reason = int(training.known.sum()), "the least likely, as many as there are known positives"
         if count >= len(order):
             count, reason = len(order) // 2, "the less likely half, as there are no more of them than known positives"
-        return Selection(order[:count], order[:0], evidence.density, reason)
+        return Selection(order[:count], order[:0], reason)
     threshold = float(np.quantile(evidence.known_likelihoods, tail))
     if rule == "growth":
         return _grow(evidence, threshold)
@@ -73,15 +72,15 @@ def select_negatives(rule: str, evidence: Evidence, tail: float) -> Selection:
     reason = f"those less likely than all but {100 * tail:g}% of the known positives"
     if count < _FEWEST_NEGATIVES:
         count, reason = _FEWEST_NEGATIVES, "the least likely, as too few lie below the likelihood threshold"
-    return Selection(order[:count], order[:0], evidence.density, reason)
+    return Selection(order[:count], order[:0], reason)
 
 
 def _grow(evidence: Evidence, threshold: float) -> Selection:
-    """Move the likeliest unlabeled rows to the positives and relearn, until the estimated hidden ones are moved."""
+    """Move the likeliest unlabeled rows to the positives and relearn, round by round."""
     training, density, likelihoods = evidence.training, evidence.density, evidence.likelihoods
     left = training.unlabeled
-    hidden = min(bbe(evidence.known_likelihoods, likelihoods[left]), _MOST_GROWN) * left.sum()
-    room = min(round(hidden), left.sum() - _FEWEST_NEGATIVES)
+    hidden = bbe(evidence.known_likelihoods, likelihoods[left]) * left.sum()
+    room = min(round(_GROWN_SHARE * hidden), left.sum() - _FEWEST_NEGATIVES)
     for number, size in enumerate(np.diff(np.linspace(0, room, GROWTH_ROUNDS + 1).round().astype(int))):
         batch = evidence.least_likely_first(left, likelihoods)[::-1][:size]
         batch = batch[likelihoods[batch] >= threshold]
@@ -92,4 +91,4 @@ def _grow(evidence: Evidence, threshold: float) -> Selection:
             likelihoods = density.mixture.log_likelihoods(evidence.codes)
     grown = np.flatnonzero(training.unlabeled & ~left)
     reason = f"all that were left after the likeliest {len(grown):,} had joined the positives"
-    return Selection(np.flatnonzero(left), grown, density, reason)
+    return Selection(np.flatnonzero(left), grown, reason)
