@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 DPI = 96
 FONT_SIZE = 9
+_LETTER_WIDTH = 7.2  # in pixels, at that size
 SAVE_FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 
 
@@ -34,6 +35,15 @@ def shortened(text: str, longest: int) -> str:
     return f"{line[: longest - 1 - tail]}…{line[len(line) - tail :]}"
 
 
+def fitted(figure: Figure, text: str) -> str:
+    """Shorten a name to about half the figure's width."""
+    return shortened(text, int(0.56 * figure.get_figwidth() * DPI / _LETTER_WIDTH))
+
+
+def rows_that_fit(figure: Figure, margins: int, row_height: int = 18) -> int:
+    return max(2, int((figure.get_figheight() * DPI - margins) // row_height))
+
+
 def plain_axes(figure: Figure, palette: Palette, x_label: str = "", y_label: str = "", grid: str = "y") -> Axes:
     """Add axes in the house style, with faint lines across `grid`: "x", "y", "both" or neither."""
     axes = figure.add_subplot(facecolor=palette.surface)
@@ -52,7 +62,10 @@ def plain_axes(figure: Figure, palette: Palette, x_label: str = "", y_label: str
 
 def name_rows(axes: Axes, palette: Palette, names: list[str], fewest: int = 0) -> None:
     """Label horizontal bars from the top down, leaving room for `fewest` so that a lone bar is not huge."""
-    axes.set_yticks(range(len(names)), names, color=palette.text)
+    from gpu_desktop.charts.fonts import drawable
+
+    # An axis writes its labels afresh for each drawing, so they must be drawable from the start.
+    axes.set_yticks(range(len(names)), [drawable(name)[0] for name in names], color=palette.text)
     axes.set_ylim(max(len(names), fewest) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
 

@@ -5,16 +5,19 @@ from gpu_desktop.charts.chart import Chart
 from gpu_desktop.charts.comparison_curves import precision_chart, recovery_chart, roc_chart
 from gpu_desktop.charts.comparison_scores import f_score_chart, share_chart, wins_chart
 
+CHART_NAMES = ("F-scores", "Found in the top", "Share known", "ROC", "Precision", "Wins")
+
 
 def comparison_charts(comparison: Comparison, negative: bool = False) -> dict[str, Chart]:
     """Return the charts by their short names; none until a method has finished."""
     if not comparison.methods:
         return {}
-    return {
-        "F-scores": f_score_chart(comparison, negative),
-        "Found in the top": recovery_chart(comparison),
-        "Share known": share_chart(comparison, negative),
-        "ROC": roc_chart(comparison),
-        "Precision": precision_chart(comparison),
-        "Wins": wins_chart(comparison, negative),
-    }
+    charts = (
+        f_score_chart(comparison, negative),
+        recovery_chart(comparison),
+        share_chart(comparison, negative),
+        roc_chart(comparison),
+        precision_chart(comparison),
+        wins_chart(comparison, negative),
+    )
+    return dict(zip(CHART_NAMES, charts, strict=True))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gpu_desktop.analysis.result import Ranking
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
 from gpu_desktop.charts.palette import Palette
@@ -20,21 +21,28 @@ _READING = (
 )
 
 
+def distribution_chart(ranking: Ranking) -> Chart:
+    """Chart the likelihoods, or the scores where the method has no density."""
+    if (density := ranking.density) is None:
+        return score_chart(ranking.known_scores, ranking.scores)
+    return likelihood_chart(density.known_likelihoods, density.unlabeled_likelihoods, density.cut)
+
+
 def likelihood_chart(known: Floats, unlabeled: Floats, cut: float | None) -> Chart:
     explanation = f"How well each row fits the pattern learned from the known positives. {_READING}"
     if cut is not None:
         explanation += " Unlabeled rows left of the dashed line fit so badly that they count as reliable negatives."
-    axis = "← less like the known positives      Log-likelihood      more like them →"
-    return _distribution_chart("How well rows fit the known positives", explanation, axis, known, unlabeled, cut)
+    axis = "Fit (log-likelihood): further right is more like them"
+    return _histograms("How well rows fit the known positives", explanation, axis, known, unlabeled, cut)
 
 
 def score_chart(known: Floats, unlabeled: Floats) -> Chart:
     explanation = f"The scores by which the list is ranked. {_READING}"
-    axis = "← lower in the list      Score      higher in the list →"
-    return _distribution_chart("Scores of known positives and unlabeled rows", explanation, axis, known, unlabeled)
+    axis = "Score: further right is higher in the list"
+    return _histograms("Scores of known positives and unlabeled rows", explanation, axis, known, unlabeled)
 
 
-def _distribution_chart(
+def _histograms(
     title: str, explanation: str, axis: str, known: Floats, unlabeled: Floats, cut: float | None = None
 ) -> Chart:
     def draw(figure: Figure, palette: Palette) -> None:

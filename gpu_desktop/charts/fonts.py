@@ -12,18 +12,19 @@ _STAND_IN = "\ufffd"
 
 
 def make_literal(artist: Text) -> None:
-    text, families = _drawable(artist.get_text())
+    text, families = drawable(artist.get_text())
     artist.set(text=text, fontfamily=families, parse_math=False, usetex=False)
 
 
 def text_width(text: str, size: float) -> float:
     """Return the width of one line, in the unit of `size`."""
-    text, families = _drawable(text)
+    text, families = drawable(text)
     font = FontProperties(family=families, size=size)
     return TextToPath().get_text_width_height_descent(text, font, ismath=False)[0] if text else 0.0
 
 
-def _drawable(text: str) -> tuple[str, list[str]]:
+def drawable(text: str) -> tuple[str, list[str]]:
+    """Return the text with a stand-in for each character that no font has, and the fonts for the rest."""
     families, characters = [FAMILY], []
     for character in text:
         family = FAMILY if character == "\n" else _family_with(character)

@@ -1,0 +1,55 @@
+"""The verdict as a picture: real positives to expect against rows reviewed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gpu_desktop.analysis.outlook import Outlook
+from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.charts.chart import Chart, add_legend, plain_axes, say
+from gpu_desktop.charts.palette import Palette
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_TITLE = "Real positives to expect"
+_HELP = (
+    "Read across to the number of rows that you can review, and up to the line: that many should be real. The band "
+    "is the likely range, and the dotted line is what picking rows blindly would give. Where the line flattens, "
+    "reading on finds little more. If the table has a column of true classes, the real count is drawn too."
+)
+
+
+def hits_chart(ranking: Ranking, view: Outlook, budget: int, promised: bool = True) -> Chart:
+    """Without a promise, only chance and the truth are drawn, as the curve would claim what the verdict withholds."""
+
+    def draw(figure: Figure, palette: Palette) -> None:
+        if not promised and ranking.truth is None:
+            say(figure, palette, "Nothing to draw while the promise is withheld.")
+            return
+        axes = plain_axes(figure, palette, "Rows reviewed, from the top", "Real")
+        last = min(len(ranking.rows), max(2 * budget, min(2 * view.hidden.estimate, 5 * budget), 10))
+        k = np.unique(np.append(np.linspace(0, last, 300).round().astype(int), budget))
+        chance = view.chance if promised or ranking.truth is None else float(ranking.truth.mean())
+        if promised:
+            expected, low, high = (
+                np.interp(k, np.append(0, view.hits.k), np.append(0, curve))
+                for curve in (view.hits.expected, view.hits.low, view.hits.high)
+            )
+            axes.fill_between(k, low, high, color=palette.accent, alpha=0.16, linewidth=0)
+            axes.plot(k, expected, color=palette.accent, linewidth=2, label="Expected")
+            axes.plot(budget, expected[k == budget], "o", color=palette.accent, mec=palette.surface, clip_on=False)
+        if ranking.truth is not None:
+            found = np.append(0, np.cumsum(ranking.truth[:last]))[k]
+            axes.plot(k, found, color=palette.series[1], linewidth=1.3, label="True")
+        axes.plot([0, last], [0, chance * last], color=palette.muted, linestyle=":", linewidth=1.5, label="Chance")
+        axes.axvline(budget, color=palette.muted, linewidth=0.9, linestyle="--", label=f"Top {budget:,}")
+        axes.set(xlim=(0, last), ylim=(0, max(axes.get_ylim()[1], 1)))
+        axes.locator_params(integer=True, nbins=5, steps=[1, 2, 5, 10])
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:,.0f}")
+        add_legend(figure, palette, beside=True)
+
+    return Chart(_TITLE, _HELP, draw, (720, 320))

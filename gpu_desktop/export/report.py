@@ -1,0 +1,46 @@
+"""The report: one offline page with all that a colleague needs to judge the list and repeat it."""
+
+import base64
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from gpu_desktop.analysis.study import Study
+from gpu_desktop.base.about import bundled
+from gpu_desktop.base.errors import InputError
+from gpu_desktop.base.files import atomic_write
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.charts.palette import LIGHT
+from gpu_desktop.export.report_content import report_content
+
+
+@dataclass(frozen=True)
+class _Picture:
+    source: str
+    width: int
+    height: int
+
+
+def write_report(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
+    page = report_page(study, progress)
+    with atomic_write(target, study.task.input_paths) as draft:
+        draft.write_text(page, encoding="utf-8", errors="replace")
+
+
+def report_page(study: Study, progress: Progress = UNWATCHED, paper: tuple[int, int] | None = None) -> str:
+    """Return the HTML. Given the size of a sheet of `paper` in pixels, it keeps to what Qt's text engine can set."""
+    from gpu_desktop.charts.rendering import render_file  # loads matplotlib
+
+    if study.ranking is None:
+        raise InputError("There is no ranked list to report on yet. Run a method first.")
+    content = report_content(study, progress.stage("Gathering the report", 0, 0.1))
+    pictures = {}
+    for chart in progress.stage("Drawing the charts", 0.1, 1).over(content.charts):
+        data = base64.b64encode(render_file(chart, ".png", titled=False)).decode()
+        width, height = chart.size
+        scale = 1 if paper is None else min(1, paper[0] / width, 0.8 * paper[1] / height)
+        pictures[chart] = _Picture(f"data:image/png;base64,{data}", int(width * scale), int(height * scale))
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    template = environment.from_string((bundled("resources") / "report.html").read_text(encoding="utf-8"))
+    return template.render(report=content, pictures=pictures, colour=LIGHT, on_paper=paper is not None)

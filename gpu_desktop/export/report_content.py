@@ -1,0 +1,215 @@
+"""What the report says, gathered from a study. How it looks is in resources/report.html."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from gpu_desktop.analysis.audit import audit_sentence
+from gpu_desktop.analysis.compare_result import Comparison
+from gpu_desktop.analysis.outlook import Outlook, outlook
+from gpu_desktop.analysis.reasons import reasons_text
+from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.review import Decision, decisions_by_row, tally
+from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.verdict import Verdict, suggested_budget, verdict
+from gpu_desktop.base.errors import counted, listed, quoted
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.charts.bars import influence_chart
+from gpu_desktop.charts.chart import Chart, shortened
+from gpu_desktop.charts.comparison import comparison_charts
+from gpu_desktop.charts.distributions import distribution_chart
+from gpu_desktop.charts.hits import hits_chart
+from gpu_desktop.charts.wording import chance_text, decision_text
+from gpu_desktop.engines.registry import engine_class
+from gpu_desktop.export.command import repeat_command
+from gpu_desktop.export.comparison import ComparisonTable, comparison_tables
+from gpu_desktop.tables.columns import Role
+from gpu_desktop.tables.labels import ColumnValues
+
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 25, 100
+_MOST_NAMES = 150
+_UNSEEN = {
+    Role.ID: "Left out: the ID",
+    Role.LABEL: "Left out: the label",
+    Role.GROUP: "Left out: keeps related rows together in testing",
+    Role.TRUTH: "Left out: true classes, only for checking",
+    Role.CARRIED: "Left out, but kept in the list",
+}
+_ESTIMATION = (
+    "The rows were divided into folds, and each row was scored by a model that had not learned from its fold. The "
+    "share of hidden positives was estimated by comparing the scores of held-out known positives with those of the "
+    "unlabeled rows, building on best-bin estimation (Garg and others, 2021), and scores were turned into "
+    "probabilities that add up to it. Both steps assume that the known positives are a random sample of all "
+    "positives (Elkan and Noto, 2008). A row's reasons are the changes in its score when one of its values is "
+    "swapped for usual ones."
+)
+_ESTIMATION_SOURCES = (
+    "Elkan and Noto (2008). Learning classifiers from only positive and unlabeled data. KDD.",
+    "Garg, Wu, Smola, Balakrishnan and Lipton (2021). Mixture proportion estimation and PU learning: a modern "
+    "approach. NeurIPS.",
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    rank: int
+    name: str
+    chance: str
+    reasons: str
+    decision: str
+
+
+@dataclass(frozen=True, eq=False)
+class ComparisonPart:
+    verdict: str
+    notes: list[str]
+    tables: list[ComparisonTable]
+    charts: list[Chart]
+
+
+@dataclass(frozen=True, eq=False)
+class ReportContent:
+    title: str
+    day: str
+    verdict: Verdict
+    review: str
+    warnings: list[str]
+    hits: Chart
+    id_heading: str
+    candidates: list[Candidate]
+    data: list[tuple[str, str]]
+    notes: list[str]
+    model_charts: list[Chart]
+    comparison: ComparisonPart | None
+    method: list[str]  # paragraphs
+    sources: list[str]
+    run: list[tuple[str, str]]
+    command: str
+
+    @property
+    def charts(self) -> list[Chart]:
+        return [self.hits, *self.model_charts, *(self.comparison.charts if self.comparison else ())]
+
+
+def report_content(study: Study, progress: Progress) -> ReportContent:
+    ranking = study.ranking
+    assert ranking is not None
+    view, engine = outlook(ranking, study.own_share), engine_class(ranking.settings.method)
+    budget = min(study.budget or suggested_budget(view), len(ranking.rows))
+    said = verdict(ranking, view, budget)
+    decisions = decisions_by_row(study.review, ranking.table, ranking.task.id_column, progress)
+    so_far = [str(tally(decisions, ranking, view))] if decisions and said.hits is not None else []
+    comparison = study.comparison if study.compared_task == ranking.task else None
+    compared = [engine_class(method.name) for method in comparison.methods] if comparison else []
+    return ReportContent(
+        title=f"Candidates in {ranking.table.name}",
+        day=date.today().isoformat(),
+        verdict=said,
+        review=" ".join([*so_far, audit_sentence(study.review)]).strip(),
+        warnings=_warnings(study, ranking),
+        hits=hits_chart(ranking, view, budget, said.hits is not None),
+        id_heading=ranking.task.id_column or "Row",
+        candidates=_candidates(ranking, view, decisions, min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)),
+        data=_data(ranking),
+        notes=[*(note.message for note in ranking.task.table.reading.notes if not note.warning), *ranking.notes],
+        model_charts=_model_charts(ranking),
+        comparison=comparison and _comparison_part(comparison),
+        method=[" ".join([f"{engine.title}. {engine.summary}", *ranking.description]), _ESTIMATION],
+        sources=list(
+            dict.fromkeys([*(f"{each.title}: {each.source}" for each in (engine, *compared)), *_ESTIMATION_SOURCES])
+        ),
+        run=_run(ranking),
+        command=repeat_command(study),
+    )
+
+
+def _warnings(study: Study, ranking: Ranking) -> list[str]:
+    warnings = [check.message for check in ranking.checks]
+    warnings += [note.message for note in ranking.task.table.reading.notes if note.warning]
+    if study.ranking_is_stale:
+        warnings.insert(
+            0, "The table or the settings were changed after this list was made. The report tells of the run."
+        )
+    if study.comparison is not None and study.compared_task != ranking.task:
+        warnings.append("A comparison of methods is left out, as it was made with other columns or known positives.")
+    return list(dict.fromkeys(warnings))
+
+
+def _candidates(ranking: Ranking, view: Outlook, decisions: dict[int, Decision], count: int) -> list[Candidate]:
+    ids = ranking.task.id_column and ranking.table.column(ranking.task.id_column)
+    return [
+        Candidate(
+            position + 1,
+            shortened(ids.cell(row), 80) if ids else f"{row + 1:,}",
+            chance_text(view.probabilities[position]),
+            shortened(reasons_text(reasons), 400),
+            decision_text(decisions.get(row)),
+        )
+        for position, (row, reasons) in enumerate(zip(ranking.rows[:count].tolist(), ranking.reasons, strict=False))
+    ]
+
+
+def _data(ranking: Ranking) -> list[tuple[str, str]]:
+    task, table = ranking.task, ranking.task.table
+    known = f"{len(ranking.known_rows):,}, from a separate list"
+    if isinstance(task.positives, ColumnValues):
+        values = listed(task.positives.positive, 20)
+        known = f"{len(ranking.known_rows):,}, where {quoted(task.positives.column)} is {values}"
+    settled = len(ranking.confirmed_rows) + len(ranking.rejected_rows)
+    counts = {
+        "Known negatives, left off the list": len(ranking.table)
+        - len(ranking.rows)
+        - len(ranking.known_rows)
+        - settled,
+        "Confirmed in review, used as positives": len(ranking.confirmed_rows),
+        "Rejected in review, used as negatives": len(ranking.rejected_rows),
+        "Lines of the file skipped": table.reading.skipped_count,
+    }
+    unseen: dict[str, list[str]] = {}
+    used = set(ranking.features)
+    for spec in task.columns:
+        if spec.name not in used:
+            role = Role.LABEL if spec.name == task.label_column else spec.role
+            unseen.setdefault(_UNSEEN.get(role, "Left out: the same in every row"), []).append(spec.name)
+    return [
+        ("Table", f"{table.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"),
+        ("Known positives", known),
+        ("Unlabeled rows, ranked", f"{len(ranking.rows):,}"),
+        *((name, f"{count:,}") for name, count in counts.items() if count),
+        (f"Columns used ({len(ranking.features):,})", listed(ranking.features, _MOST_NAMES)),
+        *((why, listed(names, _MOST_NAMES)) for why, names in unseen.items()),
+    ]
+
+
+def _model_charts(ranking: Ranking) -> list[Chart]:
+    from gpu_desktop.charts.structure import structure_chart  # loads matplotlib
+
+    charts = [influence_chart(ranking.influences), distribution_chart(ranking)]
+    if (density := ranking.density) is not None:
+        heaviest = max(density.components, key=lambda component: component.weight)
+        graph = structure_chart([variable.name for variable in density.variables], heaviest.arcs)
+        if len(density.components) > 1:
+            which = f"the heaviest of {len(density.components)} trees, weight {heaviest.weight:.0%}"
+            graph = replace(graph, title=f"{graph.title} ({which})")
+        charts.append(graph)
+    return charts
+
+
+def _comparison_part(comparison: Comparison) -> ComparisonPart:
+    notes = [*comparison.notes, *(f"{each.title} could not be tested: {each.message}" for each in comparison.failures)]
+    if comparison.pending:
+        notes.append(f"The comparison was stopped before it reached {listed(comparison.pending, 20)}.")
+    # The other tables would repeat what the charts show.
+    tables = comparison_tables(comparison)[:1] if comparison.methods else []
+    return ComparisonPart(comparison.positive.verdict, notes, tables, list(comparison_charts(comparison).values()))
+
+
+def _run(ranking: Ranking) -> list[tuple[str, str]]:
+    settings = ranking.settings
+    rules = {"Required arrows": settings.required_arcs, "Forbidden arrows": settings.forbidden_arcs}
+    return [
+        ("Method", settings.method),
+        ("Settings", ", ".join(f"{name} = {value}" for name, value in settings.options.items()) or "the defaults"),
+        *((name, "; ".join(map(" → ".join, arcs))) for name, arcs in rules.items() if arcs),
+        ("Seed", str(settings.seed)),
+        ("Versions", ", ".join(f"{name} {version}" for name, version in ranking.versions.items())),
+    ]

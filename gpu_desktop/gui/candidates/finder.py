@@ -1,0 +1,55 @@
+"""The search box and the choice of which rows to show."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from gpu_desktop.base.errors import counted
+from gpu_desktop.gui.candidates.desk import Desk
+from gpu_desktop.gui.candidates.listing import Field, Show
+from gpu_desktop.gui.candidates.table import CandidateTable
+from gpu_desktop.gui.widgets.controls import Picker, label, search_box
+from gpu_desktop.gui.widgets.layout import row
+
+_TYPING_PAUSE_MS = 150
+
+
+class Finder(QWidget):
+    def __init__(self, desk: Desk, table: CandidateTable) -> None:
+        super().__init__()
+        self._desk, self._table = desk, table
+        self.search = search_box("Search")
+        self.search.setMinimumWidth(100)
+        self.shown = Picker("Which rows to show", {show: show.value for show in Show}, letters=13)
+        self.count = label(role="small")
+        self.setLayout(row((self.search, 1), self.shown, self.count))
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._ask)
+        self.search.textChanged.connect(lambda: self._pause.start())
+        self.search.returnPressed.connect(table.setFocus)
+        self.shown.activated.connect(self._ask)
+        table.candidates.modelReset.connect(self._show_count)
+        table.started_over.connect(self._reset)
+        desk.audit_drawn.connect(self._show_audit)
+
+    def refresh(self) -> None:
+        query = self._table.query
+        if query.show is Show.TOP and self._desk.listing is not None and query.top != self._desk.budget:
+            self._ask()
+
+    def _ask(self) -> None:
+        if self._desk.listing is not None:
+            self._table.ask(search=self.search.text(), show=self.shown.value, top=self._desk.budget)
+
+    def _reset(self) -> None:
+        self.shown.show_value(Show.ALL)
+        self.search.clear()
+        self._pause.stop()
+
+    def _show_audit(self) -> None:
+        self._reset()
+        self.shown.show_value(Show.AUDIT)
+        self._table.ask(search="", show=Show.AUDIT, sort_by=Field.RANK, descending=False)
+        self._table.setFocus()
+
+    def _show_count(self) -> None:
+        self.count.setText(counted(len(self._table.candidates.rows), "row"))

@@ -1,0 +1,68 @@
+"""The report as a PDF, set by Qt's text engine from the same page as the HTML report. Safe on the worker's thread."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextDocument,
+)
+
+from gpu_desktop.analysis.study import Study
+from gpu_desktop.base.about import NAME
+from gpu_desktop.base.files import atomic_write
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.charts.chart import DPI
+from gpu_desktop.charts.palette import LIGHT
+from gpu_desktop.export.report import report_page
+
+_MARGINS = QMarginsF(18, 16, 18, 10)  # millimetres
+_FOOTER = 28  # pixels
+
+
+def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
+    # Into memory first: Qt would not tell of a full disk.
+    content = QBuffer()
+    content.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(content)
+    writer.setResolution(DPI)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(_MARGINS, QPageLayout.Unit.Millimeter)
+    writer.setCreator(NAME)
+    width, height = writer.width(), writer.height() - _FOOTER
+
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(writer)
+    document.setDocumentMargin(0)
+    document.setPageSize(QSizeF(width, height))
+    document.setHtml(report_page(study, progress.part(0, 0.7), paper=(width, height)))
+    writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
+
+    pages = document.pageCount()
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for page in progress.stage("Setting the pages", 0.7, 1).over(range(pages)):
+            if page:
+                writer.newPage()
+            _paint_page(painter, document, QRectF(0, page * height, width, height))
+            painter.setPen(LIGHT.muted)
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(QRectF(0, height, width, _FOOTER), corner, f"Page {page + 1} of {pages}")
+    with atomic_write(target, study.task.input_paths) as draft:
+        draft.write_bytes(content.data().data())
+
+
+def _paint_page(painter: QPainter, document: QTextDocument, part: QRectF) -> None:
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.clip = part
+    context.palette.setColor(context.palette.ColorRole.Text, QColor(LIGHT.text))  # whatever the window's theme
+    painter.save()
+    painter.translate(0, -part.top())
+    painter.setClipRect(part)
+    document.documentLayout().draw(painter, context)
+    painter.restore()

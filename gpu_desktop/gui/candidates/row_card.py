@@ -1,0 +1,176 @@
+"""The chosen candidate: its mark and note, what speaks for and against it, and the known positives most like it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from gpu_desktop.analysis.fitting import Fitted
+from gpu_desktop.analysis.lookalikes import Lookalike, Lookalikes
+from gpu_desktop.analysis.reasons import Explainer
+from gpu_desktop.analysis.result import Ranking, Reason
+from gpu_desktop.analysis.review import Mark
+from gpu_desktop.base.errors import counted
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.charts.bars import reasons_chart
+from gpu_desktop.charts.chart import shortened
+from gpu_desktop.gui.candidates.desk import Desk
+from gpu_desktop.gui.candidates.listing import OFF_THE_LIST, Listing
+from gpu_desktop.gui.candidates.table import CandidateTable
+from gpu_desktop.gui.candidates.table_model import MARK_LOOKS
+from gpu_desktop.gui.icons import set_icon
+from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
+from gpu_desktop.gui.widgets.chart_view import ChartView
+from gpu_desktop.gui.widgets.controls import ElidedLabel, button, label, tooltip
+from gpu_desktop.gui.widgets.layout import Card, column, row
+from gpu_desktop.gui.worker import Job
+
+_VERBS = {Mark.CONFIRMED: "Confirm", Mark.REJECTED: "Reject", Mark.UNSURE: "Unsure"}
+_COMPARED_COLUMNS = 8
+
+
+class _Informants:
+    """What one ranking's rows are asked of; each is slow to build, so it is built once, on the look-up thread."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self._lookalikes: Lookalikes | None = None
+        self._explainer: Explainer | None = None
+
+    def lookalikes(self, row: int, progress: Progress) -> tuple[Lookalike, ...]:
+        self._lookalikes = self._lookalikes or Lookalikes(self.ranking, progress)
+        return self._lookalikes.of(row)
+
+    def reasons(self, row: int, fitted: Fitted, progress: Progress) -> tuple[Reason, ...]:
+        self._explainer = self._explainer or Explainer(fitted, progress)
+        return self._explainer.explain(np.array([row]), progress)[0]
+
+
+class RowCard(Card):
+    def __init__(self, desk: Desk, table: CandidateTable) -> None:
+        super().__init__()
+        self._desk, self._session, self._table = desk, desk.session, table
+        self._informants: _Informants | None = None
+        self._row: int | None = None
+        self.name = ElidedLabel(role="heading")
+        self.mark_buttons = {
+            mark: button(verb, partial(self._press, mark), MARK_LOOKS[mark][0], tip=f"Key: {verb[0]}. Again to clear.")
+            for mark, verb in _VERBS.items()
+        }
+        for mark, each in self.mark_buttons.items():
+            each.setCheckable(True)
+            set_icon(each, *MARK_LOOKS[mark])
+        self.note = QLineEdit(placeholderText="Add a note (N)", accessibleName="Note on this row", maxLength=2000)
+        self.reasons = ChartView(self._session, (300, 80))
+        self.explain_button = button("Work out its reasons", self._explain, tip="This rebuilds the model once.")
+        self.lookalikes = [ElidedLabel(role="small") for _ in range(3)]
+        self._lookalikes_title = label("Most similar known positives", "strong")
+        self.body.addLayout(row((self.name, 1), self.reasons.help_button, self.reasons.save_button, gap=0))
+        self.body.addLayout(row(*self.mark_buttons.values(), gap=TINY))
+        self.body.addWidget(self.note)
+        self.body.addWidget(self.reasons, 1)
+        self.body.addWidget(self.explain_button)
+        self.body.addLayout(column(self._lookalikes_title, *self.lookalikes, gap=0))
+        self.body.setContentsMargins(MEDIUM, SMALL, MEDIUM, SMALL)
+        self.body.setSpacing(TINY)
+        self.note.textEdited.connect(self._write_note)
+        self.note.returnPressed.connect(table.setFocus)
+        table.note_wanted.connect(self.note.setFocus)
+        table.chosen.connect(self._show_row)
+        desk.marked.connect(self._show_decision)
+
+    def _show_row(self) -> None:
+        listing, row = self._table.candidates.listing, self._table.current_row
+        ranking = listing.ranking if listing else None
+        is_new = ranking is not (self._informants and self._informants.ranking)
+        if is_new:
+            self._informants = ranking and _Informants(ranking)
+        if is_new or row != self._row or row is None:
+            self._row = row
+            self._look_up(listing, row)
+        selected = len(self._table.selected_rows())
+        if listing is None or row is None:
+            self.name.setText("No row chosen")
+        elif selected > 1:
+            self.name.setText(f"{counted(selected, 'row')} selected")
+        else:
+            position = listing.positions[row]
+            self.name.setText(
+                listing.name(row) if position == OFF_THE_LIST else f"#{position + 1:,}  {listing.name(row)}"
+            )
+        for each in self.mark_buttons.values():
+            each.setEnabled(selected > 0)
+        self.note.setEnabled(selected == 1)
+        self._show_decision()
+
+    def _show_decision(self) -> None:
+        decision = self._desk.decisions.get(self._row) if self._row is not None and self.note.isEnabled() else None
+        for mark, each in self.mark_buttons.items():
+            each.setChecked(decision is not None and decision.mark is mark)
+        if self.note.text() != (text := decision.note if decision else ""):
+            self.note.setText(text)
+
+    def _press(self, mark: Mark) -> None:
+        self._table.mark(mark if self.mark_buttons[mark].isChecked() else None)
+        self._show_decision()
+
+    def _write_note(self, text: str) -> None:
+        if self._row is not None:
+            self._desk.note(self._row, text)
+
+    def _look_up(self, listing: Listing | None, row: int | None) -> None:
+        lookups, informants = self._session.lookups, self._informants
+        for key in ("reasons", "lookalikes"):
+            lookups.cancel(lookups.find(key))
+        self.explain_button.hide()
+        for line in self.lookalikes:
+            line.setText("")
+        self._lookalikes_title.setVisible(row is not None)
+        if listing is None or row is None or informants is None:
+            self.reasons.show_chart(None, "Choose a row to see why it is on the list.")
+            return
+        position = listing.positions[row]
+        if position == OFF_THE_LIST:
+            self.reasons.show_chart(None, "The list was re-ranked with your decision on this row, so it has left it.")
+        elif position < len(listing.ranking.reasons):
+            self._show_reasons(listing.name(row), listing.ranking.reasons[position])
+        elif self._session.fitted is not None:
+            self._explain()
+        else:
+            stored = len(listing.ranking.reasons)
+            self.reasons.show_chart(None, f"The project keeps the reasons of the first {stored:,} rows.")
+            self.explain_button.show()
+        work = partial(informants.lookalikes, row)
+        lookups.start(Job("", work, partial(self._show_lookalikes, listing, row), key="lookalikes"))
+
+    def _explain(self) -> None:
+        def ask(fitted: Fitted) -> None:
+            listing, row, informants = self._desk.listing, self._row, self._informants
+            if listing and informants and row is not None and informants.ranking is self._session.study.ranking:
+                self.explain_button.hide()
+                self.reasons.show_chart(None, "Working out the reasons…")
+                work, done = partial(informants.reasons, row, fitted), partial(self._show_reasons, listing.name(row))
+                self._session.lookups.start(Job("", work, done, key="reasons"))
+
+        self._session.with_model(ask)
+
+    def _show_reasons(self, name: str, reasons: tuple[Reason, ...]) -> None:
+        self.reasons.show_chart(reasons_chart(reasons, f"For and against {shortened(name, 40)}"))
+        lines = [f"{'For' if reason.effect > 0 else 'Against'}: {shortened(reason.text, 110)}" for reason in reasons]
+        self.reasons.setToolTip(tooltip("\n".join(lines)))
+        self.reasons.setAccessibleDescription(". ".join(lines))
+
+    def _show_lookalikes(self, listing: Listing, row: int, found: tuple[Lookalike, ...]) -> None:
+        table = listing.ranking.table
+        columns = [table.column(each.column) for each in listing.ranking.influences[:_COMPARED_COLUMNS]]
+        for line, other in zip(self.lookalikes, found, strict=False):
+            values = [(shortened(each.name, 30), shortened(each.cell(other.row), 30) or "empty") for each in columns]
+            opening = f"{listing.name(other.row)} · {other.similarity:.0%} alike"
+            line.setText(f"{opening} · {', '.join(f'{name} {value}' for name, value in values)}")
+            beside = [
+                f"{name}: {value} (this row: {shortened(each.cell(row), 30) or 'empty'})"
+                for (name, value), each in zip(values, columns, strict=True)
+            ]
+            line.setToolTip(tooltip("\n".join([opening, *beside])))

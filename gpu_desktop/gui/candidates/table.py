@@ -1,0 +1,200 @@
+"""The table of candidates: searching, sorting, selecting and marking by key, at any length."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from gpu_desktop.analysis.review import Mark
+from gpu_desktop.base.arrays import Ints
+from gpu_desktop.gui.candidates.desk import Desk
+from gpu_desktop.gui.candidates.listing import Field, Query, arrange
+from gpu_desktop.gui.candidates.table_model import CandidateModel, Index
+from gpu_desktop.gui.theme import HUGE, SMALL, theme
+from gpu_desktop.gui.widgets.controls import TableView
+from gpu_desktop.gui.worker import Job
+
+_MARK_KEYS: dict[int, Mark | None] = {
+    Qt.Key.Key_C: Mark.CONFIRMED,
+    Qt.Key.Key_R: Mark.REJECTED,
+    Qt.Key.Key_U: Mark.UNSURE,
+    Qt.Key.Key_Delete: None,
+    Qt.Key.Key_Backspace: None,
+}
+_CHANCE_COLUMN = 2
+_WIDEST_LETTERS = 28
+_LETTERS = {Field.CHANCE: 11, Field.DECISION: 10, Field.REASONS: 55}
+
+
+class CandidateTable(TableView):
+    chosen = Signal()  # the current row or the selection changed
+    note_wanted = Signal()
+    started_over = Signal()  # a new list, with no search and in rank order
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Ranked candidates")
+        self.setAccessibleDescription("Keys: C confirms, R rejects, U is unsure, Delete clears, N notes, S sorts.")
+        self._desk = desk
+        self.query = self._shown = Query()
+        self.candidates = CandidateModel(desk, self)
+        self.setModel(self.candidates)
+        self.setItemDelegateForColumn(_CHANCE_COLUMN, _ChanceBar(self))
+        header = self.horizontalHeader()
+        # To paint itself, a header asks whether each whole column is selected, and that visits every row.
+        header.setSelectionModel(QItemSelectionModel(self.candidates, header))
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.setStretchLastSection(True)
+        header.setSortIndicatorShown(True)
+        header.sectionClicked.connect(self.sort_by)
+        desk.listed.connect(self._show_list)
+        desk.marked.connect(self.viewport().update)
+        desk.revisited.connect(self.go_to_row)
+
+    @property
+    def current_row(self) -> int | None:
+        index = self.currentIndex()
+        return int(self.candidates.rows[index.row()]) if index.isValid() else None
+
+    def selected_rows(self) -> Ints:
+        """Return rows of the ranking's table, as ordered on screen. Qt's own list would hold an object for each."""
+        picked = np.zeros(len(self.candidates.rows), dtype=bool)
+        selection = self.selectionModel().selection()
+        for span in map(selection.at, range(selection.count())):
+            picked[span.top() : span.bottom() + 1] = True
+        return self.candidates.rows[picked]
+
+    def ask(self, **changes: Any) -> None:
+        """Change fields of the query, and show the answer when it comes."""
+        self.query = query = replace(self.query, **changes)
+        listing, decisions, audit = self._desk.listing, self._desk.decisions, self._desk.audit_rows
+        if listing is None:
+            return
+        order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(self.candidates.columns.index(query.sort_by), order)
+        job = Job("", lambda progress: arrange(listing, query, decisions, audit, progress), self._show_rows, key="rows")
+        self._desk.session.lookups.start(job)
+
+    def sort_by(self, section: int) -> None:
+        column = self.candidates.columns[section]
+        column = Field.RANK if column is Field.REASONS else column
+        again = column is self.query.sort_by
+        self.ask(
+            sort_by=column, descending=not self.query.descending if again else column in (Field.CHANCE, Field.SCORE)
+        )
+
+    def mark(self, mark: Mark | None) -> None:
+        """Mark the selected rows; after a single one, move on to the next."""
+        rows = self.selected_rows()
+        self._desk.mark(rows, mark)
+        if mark is not None and len(rows) == 1 and self._desk.is_ready:
+            self._go_to(min(self.currentIndex().row() + 1, len(self.candidates.rows) - 1))
+
+    def go_to_row(self, row: int | None) -> bool:
+        places = np.flatnonzero(self.candidates.rows == row) if row is not None else []
+        if len(places):
+            self._go_to(int(places[0]))
+        return bool(len(places))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        plain = not event.modifiers() & ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
+        if plain and event.key() in _MARK_KEYS:
+            self.mark(_MARK_KEYS[event.key()])
+        elif plain and event.key() == Qt.Key.Key_N:
+            self.note_wanted.emit()
+        elif plain and event.key() == Qt.Key.Key_S and self.currentIndex().isValid():
+            self.sort_by(self.currentIndex().column())
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would read every row on this thread; the search box does it in the background."""
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        # Qt's own version lists every selected cell for screen readers, which learn of the current row anyway.
+        self.viewport().update()
+        self.chosen.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.candidates.listing is not None and not len(self.candidates.rows):
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme().palette.muted)
+                words = "No row matches your search." if self.query.search.strip() else "No such rows yet."
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, words)
+
+    def _go_to(self, place: int) -> None:
+        sideways = self.horizontalScrollBar().value()
+        index = self.candidates.index(place, max(self.currentIndex().column(), 0))
+        flag = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(index, flag.NoUpdate)
+        self.selectionModel().select(index, flag.ClearAndSelect | flag.Rows)
+        self.scrollTo(index)
+        self.horizontalScrollBar().setValue(sideways)
+
+    def _show_list(self) -> None:
+        old, new = self.candidates.listing, self._desk.listing
+        if old is not None and new is not None and old.ranking is new.ranking:
+            self.candidates.listing = new  # only the probabilities differ
+            return
+        lookups = self._desk.session.lookups
+        lookups.cancel(lookups.find("rows"))
+        self.query = self._shown = Query()
+        self.candidates.show_list(new)
+        self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self._size_columns()
+        self.started_over.emit()
+        self.go_to_row(None if new is None else int(new.ranking.rows[0]))
+        self.chosen.emit()
+
+    def _show_rows(self, rows: Ints) -> None:
+        """Stay with the current row while it is among those shown, but start at the top of a new order."""
+        current, section, sideways = self.current_row, self.currentIndex().column(), self.horizontalScrollBar().value()
+        resorted = (self.query.sort_by, self.query.descending) != (self._shown.sort_by, self._shown.descending)
+        self._shown = self.query
+        self.candidates.show_rows(rows)
+        if len(rows):
+            self.selectionModel().setCurrentIndex(
+                self.candidates.index(0, max(section, 0)), QItemSelectionModel.SelectionFlag.NoUpdate
+            )
+            if resorted or not self.go_to_row(current):
+                self._go_to(0)
+        self.horizontalScrollBar().setValue(sideways)
+        self.chosen.emit()
+
+    def _size_columns(self) -> None:
+        """Go by the letters of the first rows: measuring each cell would take long in a wide table."""
+        model, metrics = self.candidates, self.fontMetrics()
+        letter = metrics.horizontalAdvance("0")
+        for section, column in enumerate(model.columns):
+            longest = max((model.text(int(row), column) for row in model.rows[:20]), key=len)
+            title = model.headerData(section, Qt.Orientation.Horizontal)
+            width = max(1.15 * metrics.horizontalAdvance(title), metrics.horizontalAdvance(longest[:80]))
+            width = min(width, letter * _WIDEST_LETTERS)
+            if isinstance(column, Field):
+                width = max(width, letter * _LETTERS.get(column, len(f"{len(model.rows):,}") - 1))
+            self.setColumnWidth(section, round(width) + HUGE)
+
+
+class _ChanceBar(QStyledItemDelegate):
+    def __init__(self, table: CandidateTable) -> None:
+        super().__init__(table)
+        self._model = table.candidates
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        listing, palette = self._model.listing, theme().palette
+        chance = listing.chance(int(self._model.rows[index.row()])) if listing else None
+        track = QRectF(option.rect).adjusted(option.fontMetrics.horizontalAdvance(">99%") + SMALL, 0, -SMALL, 0)
+        if chance is None or track.width() <= 0:
+            return
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for share, colour in ((1.0, palette.border), (chance, palette.accent)):
+            painter.setBrush(QColor(colour))
+            painter.drawRoundedRect(QRectF(track.left(), track.center().y() - 3, track.width() * share, 6), 3, 3)
+        painter.restore()

@@ -1,0 +1,118 @@
+"""The ranked list as Qt's table sees it. Cells are looked up only as they come into view."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from gpu_desktop.analysis.reasons import reasons_text
+from gpu_desktop.analysis.review import Mark
+from gpu_desktop.base.arrays import Ints
+from gpu_desktop.charts.wording import chance_text, decision_text
+from gpu_desktop.gui.candidates.desk import Desk
+from gpu_desktop.gui.candidates.listing import OFF_THE_LIST, Field, Listing
+from gpu_desktop.gui.icons import icon
+from gpu_desktop.gui.theme import theme
+from gpu_desktop.gui.widgets.controls import tooltip
+from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.table import TextColumn
+
+Index = QModelIndex | QPersistentModelIndex
+MARK_LOOKS = {Mark.CONFIRMED: ("check", "good"), Mark.REJECTED: ("close", "bad"), Mark.UNSURE: ("help", "warn")}
+
+_Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_CELL = 200
+_MEANINGS = {
+    Field.RANK: "The row's place in the list; 1 is the most promising.",
+    Field.ROW: "The row's number in your table, counted from 1.",
+    Field.CHANCE: "The probability that this row is positive, if the known positives are typical.",
+    Field.DECISION: "Your mark and note. Keys: C confirms, R rejects, U is unsure, Delete clears, N writes a note.",
+    Field.SCORE: "The method's own score, by which the list is ordered.",
+    Field.REASONS: "The values that lift the row's score most. Further down the list, choose a row to see them.",
+}
+
+
+class CandidateModel(QAbstractTableModel):
+    def __init__(self, desk: Desk, parent: QObject) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self.listing: Listing | None = None
+        self.rows: Ints = np.empty(0, dtype=np.int64)  # of the ranking's table
+        self.columns: list[Field | TextColumn] = []
+        self._numeric: set[Field | TextColumn] = set()
+
+    def show_list(self, listing: Listing | None) -> None:
+        self.beginResetModel()
+        self.listing, self.rows, self.columns, self._numeric = listing, np.empty(0, dtype=np.int64), [], set()
+        if listing is not None:
+            task, table = listing.ranking.task, listing.ranking.table
+            name = Field.ROW if task.id_column is None else table.column(task.id_column)
+            others = [column for column in table.columns if column is not name]
+            numbers = {spec.name for spec in task.columns if spec.kind is Kind.NUMBER}
+            self.rows = listing.ranking.rows
+            self.columns = [Field.RANK, name, Field.CHANCE, Field.DECISION, *others, Field.SCORE, Field.REASONS]
+            self._numeric = {Field.RANK, Field.ROW, Field.SCORE, *(each for each in others if each.name in numbers)}
+        self.endResetModel()
+
+    def show_rows(self, rows: Ints) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == _Role.DisplayRole:
+            return column.value if isinstance(column, Field) else " ".join(column.name.split())
+        if role == _Role.ToolTipRole:
+            return tooltip(_MEANINGS[column] if isinstance(column, Field) else column.name)
+        return self._alignment(column) if role == _Role.TextAlignmentRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        row, column = int(self.rows[index.row()]), self.columns[index.column()]
+        if role == _Role.DisplayRole:
+            return " ".join(self.text(row, column)[:_LONGEST_CELL].splitlines())
+        if role == _Role.ToolTipRole:
+            return tooltip(self.text(row, column))
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(column)
+        if column is Field.DECISION and (decision := self._desk.decisions.get(row)) and decision.mark:
+            picture, colour = MARK_LOOKS[decision.mark]
+            if role == _Role.DecorationRole:
+                return icon(picture, colour)
+            if role == _Role.ForegroundRole:
+                return QColor(getattr(theme().palette, colour))
+        return None
+
+    def text(self, row: int, column: Field | TextColumn) -> str:
+        assert self.listing is not None
+        if isinstance(column, TextColumn):
+            return column.cell(row)
+        if column is Field.ROW:
+            return f"{row + 1:,}"
+        if column is Field.DECISION:
+            return decision_text(self._desk.decisions.get(row))
+        ranking, position = self.listing.ranking, int(self.listing.positions[row])
+        if position == OFF_THE_LIST:
+            return "–" if column is Field.RANK else ""
+        if column is Field.RANK:
+            return f"{position + 1:,}"
+        if column is Field.CHANCE:
+            return chance_text(self.listing.outlook.probabilities[position])
+        if column is Field.SCORE:
+            return f"{ranking.scores[position]:.3f}"
+        return reasons_text(ranking.reasons[position]) if position < len(ranking.reasons) else ""
+
+    def _alignment(self, column: Field | TextColumn) -> Qt.AlignmentFlag:
+        return _RIGHT if column in self._numeric else _LEFT

@@ -1,0 +1,52 @@
+"""One column of the network: its probability table, what goes with its values, and the expert's rules for it."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from gpu_desktop.base.errors import listed, quoted
+from gpu_desktop.engines.density_view import DensityView
+from gpu_desktop.gui.model.arc_rules import ArcRules
+from gpu_desktop.gui.model.probability_table import ProbabilityTable
+from gpu_desktop.gui.model.what_if import WhatIf
+from gpu_desktop.gui.session import Session
+from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
+from gpu_desktop.gui.widgets.controls import ElidedLabel, button, label
+from gpu_desktop.gui.widgets.layout import Card, column, panel, row
+
+
+class NodeCard(Card):
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.name = ElidedLabel(role="heading")
+        self.caption = label(role="small", wrap=True)
+        self.probabilities = ProbabilityTable()
+        self.what_if = WhatIf(session)
+        self.arc_rules = ArcRules(session)
+        table = column(self.caption, (self.probabilities, 1))
+        table.setContentsMargins(0, SMALL, 0, 0)
+        self.pages = QTabWidget(accessibleName="About this column")
+        self.pages.tabBar().setAccessibleName("About this column")
+        self.pages.addTab(panel(table), "Probabilities")
+        self.pages.addTab(self.what_if, "What if")
+        self.pages.addTab(self.arc_rules, "Require or forbid")
+        self.close_button = button("", self.closed.emit, "close", "quiet", "Back to the charts")
+        self.body.addLayout(row((self.name, 1), self.close_button))
+        self.body.addWidget(self.pages, 1)
+        self.body.setContentsMargins(MEDIUM, TINY, MEDIUM, MEDIUM)
+        self.body.setSpacing(0)
+
+    def show_node(self, density: DensityView, component: int, node: int) -> None:
+        names = [variable.name for variable in density.variables]
+        all_parents = density.components[component].network.parents
+        parents = all_parents[node]
+        children = [child for child, own in enumerate(all_parents) if node in own]
+        self.name.setText(names[node])
+        caption = f"How often positives have each value of {quoted(names[node])}"
+        if parents:
+            caption += f" (down the side), for each value of {listed(names[each] for each in parents)} (along the top)"
+        self.caption.setText(f"{caption}.")
+        self.probabilities.show_node(density, component, node)
+        self.what_if.show_node(node)
+        self.arc_rules.show_node(names, node, [*parents, *children])

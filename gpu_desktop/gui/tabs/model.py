@@ -1,0 +1,94 @@
+"""Tab 5: what did it learn?"""
+
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget
+
+from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.charts.bars import influence_chart
+from gpu_desktop.charts.distributions import distribution_chart
+from gpu_desktop.engines.registry import engine_class
+from gpu_desktop.gui.model.graph_card import GraphCard
+from gpu_desktop.gui.model.node_card import NodeCard
+from gpu_desktop.gui.session import Session, Step
+from gpu_desktop.gui.tabs.base import Tab
+from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
+from gpu_desktop.gui.widgets.chart_view import ChartCard
+from gpu_desktop.gui.widgets.controls import label
+from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row, scrolling
+
+_NO_NETWORK = "This method learns no network of the columns; Automatic and the two GPU methods do."
+_ACCOUNT_LINES = 4
+
+
+class ModelTab(Tab):
+    needs = Step.RUN
+    icon = "network"
+    shows_ranking = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._ranking: Ranking | None = None
+        self.method = label(role="heading")
+        self.account = label(wrap=True)
+        self.graph = GraphCard(session)
+        self.distributions = ChartCard(session)
+        self.influences = ChartCard(session)
+        self.node = NodeCard(session)
+
+        words = scrolling(column(self.account, STRETCH))
+        words.setFixedHeight(_ACCOUNT_LINES * self.fontMetrics().lineSpacing() + TINY)
+        summary = Card("", self.method, words)
+        summary.body.setContentsMargins(MEDIUM, SMALL, SMALL, SMALL)
+        summary.body.setSpacing(TINY)
+        self._charts = column((self.distributions, 1), (self.influences, 1), gap=MEDIUM)
+        self._side = QStackedWidget()
+        self._side.addWidget(panel(self._charts))
+        self._side.addWidget(self.node)
+        self._left = column(summary, (self.graph, 1), gap=MEDIUM)
+        self._whole = row((self._left, 3), (self._side, 2), gap=MEDIUM)
+        self.body.addLayout(self._whole, 1)
+
+        self.graph.view.chosen.connect(self.choose)
+        self.graph.component_changed.connect(self._show_component)
+        self.node.closed.connect(self._close_node)
+
+    def refresh(self) -> None:
+        self.node.arc_rules.refresh()
+        ranking = self.session.ranking
+        if ranking is self._ranking:
+            return
+        self._ranking = ranking
+        engine, density = engine_class(ranking.settings.method), ranking.density
+        self.method.setText(f"What was done: {engine.title}")
+        self.account.setText(" ".join([engine.summary, *ranking.description, *([] if density else [_NO_NETWORK])]))
+        self.influences.show_chart(influence_chart(ranking.influences))
+        self.distributions.show_chart(distribution_chart(ranking))
+        self.graph.show_density(density)
+        # Without a graph, the two charts take its room, side by side.
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self.graph.setVisible(density is not None)
+        self._whole.setDirection(across if density else down)
+        self._whole.setStretch(0, 3 if density else 0)
+        self._charts.setDirection(down if density else across)
+
+    def forget(self) -> None:
+        if self._ranking is not None:
+            self._ranking = None
+            self.graph.show_density(None)
+            self.node.probabilities.forget()
+            for card in (self.distributions, self.influences):
+                card.show_chart(None)
+
+    def choose(self, node: int | None) -> None:
+        """Light up a column of the network and show its details, or go back to the charts."""
+        self.graph.highlight(node)
+        self._side.setCurrentIndex(int(node is not None))
+        if node is not None and self._ranking and self._ranking.density:
+            self.node.show_node(self._ranking.density, self.graph.component, node)
+
+    def _close_node(self) -> None:
+        self.choose(None)
+        self.graph.view.setFocus()
+
+    def _show_component(self) -> None:
+        self.node.what_if.show_network(self._ranking and self._ranking.density, self.graph.component)
+        self.choose(self.graph.view.node)

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from gpu_desktop.analysis.outlook import outlook
+from gpu_desktop.analysis.result import Reason
+from gpu_desktop.charts.bars import reasons_chart
+from gpu_desktop.charts.comparison import comparison_charts
+from gpu_desktop.charts.distributions import likelihood_chart, score_chart
+from gpu_desktop.charts.hits import hits_chart
+from gpu_desktop.charts.palette import LIGHT
+from gpu_desktop.charts.rendering import build_figure, render_pixels
+from tests.comparisons import small_comparison
+from tests.studies import small_study
+
+
+def lines_of(chart):
+    return {line.get_label(): line.get_xydata() for line in build_figure(chart).axes[0].lines}
+
+
+def test_the_cut_counts_the_rows_at_or_below_it():
+    chart = likelihood_chart(np.array([-9.0, -2, -1]), np.array([-12.0, -10, -8, -8, -3]), cut=-8)
+    (label,) = lines_of(chart)
+    assert "4 unlabeled" in label
+    assert "1 known" in label
+
+
+@pytest.mark.parametrize("values", [[1.0, 1.0, 1.0], [-np.inf, 0.0, 1.0]])
+def test_a_histogram_loses_no_row(values):
+    patches = build_figure(score_chart(np.array(values), np.array(values))).axes[0].patches
+    assert [patch.get_data().values.sum() for patch in patches] == pytest.approx([1] * 4)
+
+
+def test_the_verdict_chart_passes_through_the_promise_and_the_truth():
+    ranking = small_study().ranking
+    view = outlook(ranking)
+    lines = lines_of(hits_chart(ranking, view, 40))
+    assert round(np.interp(40, *lines["Expected"].T)) == view.hits_in_top(40).estimate
+    assert np.interp(40, *lines["True"].T) == ranking.truth[:40].sum()
+    assert "Expected" not in lines_of(hits_chart(ranking, view, 40, promised=False))
+
+
+def test_reasons_for_point_right_and_reasons_against_left():
+    axes = build_figure(reasons_chart([Reason("a", "a = 1", -2.0), Reason("b", "b = 2", 1.0)])).axes[0]
+    drawn = zip(axes.get_yticklabels(), axes.patches, strict=True)
+    assert [(label.get_text(), bar.get_width()) for label, bar in drawn] == [("b = 2", 1.0), ("a = 1", -2.0)]
+
+
+@pytest.mark.parametrize("with_truth", [True, False])
+def test_comparison_charts_draw_and_call_estimates_estimates(with_truth):
+    comparison = small_comparison(with_truth)
+    charts = comparison_charts(comparison, negative=True)
+    for name, chart in charts.items():
+        assert render_pixels(chart, LIGHT, (640, 320), 1.0).std() > 0
+        if name != "Found in the top":  # which is counted, never estimated
+            assert ("estimated" in chart.title.lower()) is not with_truth
+    bars = build_figure(charts["F-scores"]).axes[0].patches
+    scores = sorted((method.figures.f_negative.value for method in comparison.methods), reverse=True)
+    assert [bar.get_width() for bar in bars] == pytest.approx(scores)
+    assert "negative class" in charts["F-scores"].title
