@@ -5,6 +5,7 @@ The window exists before the numerical libraries are loaded, so this module impo
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum
@@ -46,9 +47,11 @@ class Session(QObject):
         super().__init__(parent)
         self.worker = Worker(self)  # slow jobs, one after another
         self.lookups = Worker(self)  # quick ones, which must not wait for those
-        self.saver = Worker(self)  # nor must saving wait for either
+        self.inquiries = Worker(self)  # look-ups that can take seconds, which the quick ones must not wait for
+        self.saver = Worker(self)  # saving waits for nothing
         self.is_open = False
         self.project_path: Path | None = None
+        self.positives_path: Path | None = None  # a list of IDs does not itself remember its file
         self.fitted: Fitted | None = None  # the live model of `study.ranking`; see `with_model`
         self._study: Study | None = None
         self._saved: Study | None = None
@@ -58,7 +61,7 @@ class Session(QObject):
 
     @property
     def workers(self) -> tuple[Worker, ...]:
-        return self.worker, self.lookups, self.saver
+        return self.worker, self.lookups, self.inquiries, self.saver
 
     @property
     def study(self) -> Study:
@@ -75,6 +78,15 @@ class Session(QObject):
         return self.study.ranking
 
     @property
+    def title(self) -> str:
+        return self.task.table.name if self.project_path is None else self.project_path.name
+
+    @property
+    def stem(self) -> str:
+        """A start for the names of the files that are made from this work."""
+        return re.sub(r'[\\/:*?"<>|]', "-", Path(self.title.removesuffix(".gz").replace("/", "-")).stem)
+
+    @property
     def is_unsaved(self) -> bool:
         return self._study is not self._saved
 
@@ -87,11 +99,15 @@ class Session(QObject):
         return self.is_open and self.study.ranking_is_stale
 
     @property
+    def uses_decisions(self) -> bool:
+        """Whether the present ranking has learned from review decisions."""
+        return self.study.ranking is not None and len(self.ranking.reviewed_scores) > 0
+
+    @property
     def inputs(self) -> tuple[Path | None, ...]:
         """The files that no export may write over."""
         tasks = [self.task] if self.study.ranking is None else [self.task, self.ranking.task]
-        tables = [table for task in tasks for table in (task.table, getattr(task.positives, "table", None))]
-        return self.project_path, *(table.path for table in tables if table is not None)
+        return self.project_path, self.positives_path, *(path for task in tasks for path in task.input_paths)
 
     def has_done(self, step: Step) -> bool:
         if not self.is_open:
@@ -102,8 +118,8 @@ class Session(QObject):
 
     def open(self, study: Study | None, project_path: Path | None = None, unsaved: bool = False) -> None:
         """Put other work, or none, in place of the present."""
-        for worker in (self.worker, self.lookups):
-            worker.cancel_all()
+        for worker in (self.worker, self.lookups, self.inquiries):
+            worker.cancel_all(but_lasting=True)
         self._study, self._saved = study, None if unsaved else study
         self.is_open, self.project_path, self.fitted = study is not None, project_path, None
         self.notify("")
@@ -129,6 +145,11 @@ class Session(QObject):
     def go_to(self, step: Step) -> None:
         self.step_requested.emit(step)
 
+    def resume(self) -> None:
+        """Go to where the work that was just opened had come."""
+        undone = next((step for step in (Step.DATA, Step.KNOWN, Step.RUN) if not self.has_done(step)), Step.CANDIDATES)
+        self.go_to(undone)
+
     def notify(self, text: str, level: Level = "info", *offers: Offer) -> None:
         self.notified.emit(text, level, offers)
 
@@ -139,7 +160,7 @@ class Session(QObject):
         """Rank the task. Unless told, it learns from the review decisions if the present ranking did."""
         study = self.study
         if with_decisions is None:
-            with_decisions = study.ranking is not None and len(study.ranking.reviewed_scores) > 0
+            with_decisions = self.uses_decisions
 
         def work(progress: Progress) -> tuple[Ranking, Fitted, Review]:
             from gpu_desktop.analysis.rank import rank
@@ -155,7 +176,7 @@ class Session(QObject):
         self.run(with_decisions=True)
 
     def with_model(self, then: Callable[[Fitted], object]) -> None:
-        """Call `then` with the ranking's live model: now, or once it is rebuilt; never if that fails or is cancelled."""
+        """Call `then` with the ranking's live model: now, or once it is rebuilt; never if that does not finish."""
         if self.fitted is not None:
             then(self.fitted)
             return

@@ -52,6 +52,10 @@ def obstacle(environment: Mapping[str, str] = os.environ) -> str:
     return _NO_DISPLAY if uses_x11 and not _display_answers(environment["DISPLAY"]) else ""
 
 
+def has_display() -> bool:
+    return not sys.platform.startswith("linux") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
 def is_wine() -> bool:
     return sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 

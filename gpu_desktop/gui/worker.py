@@ -33,6 +33,7 @@ class Job:
     cancelled: Callable[[], object] | None = None
     partial: Callable[[Any], object] | None = None  # gets what `work` passes to `send`
     key: str = ""  # a new job cancels any earlier one with its key
+    lasting: bool = False  # whether it goes on when other work is opened
     outcome: Outcome | None = field(default=None, init=False)
     _thread: _JobThread | None = field(default=None, init=False, repr=False)
 
@@ -92,9 +93,10 @@ class Worker(QObject):
         if job is not None and job in self.jobs:
             self._end(job, "cancelled", job.cancelled)
 
-    def cancel_all(self) -> None:
+    def cancel_all(self, but_lasting: bool = False) -> None:
         for job in reversed(self.jobs[:]):
-            self.cancel(job)
+            if not (but_lasting and job.lasting):
+                self.cancel(job)
 
     def show_refusal(self, error: Exception) -> None:
         """Have the window show the message of bad input. Any other error reaches the crash dialog by itself."""

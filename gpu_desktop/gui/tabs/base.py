@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtGui import QShowEvent
@@ -63,6 +64,10 @@ class Tab(QWidget):
 
     def forget(self) -> None:
         """Let go of what was shown. Called when the tab no longer has what it needs."""
+
+    def take_file(self, path: Path) -> bool:
+        """Use a file that was dropped on this tab, or leave it to be opened."""
+        return False
 
     def waiting_for(self) -> Wait | None:
         if self.needs is None or self.session.has_done(self.needs):

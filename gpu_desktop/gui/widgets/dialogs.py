@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from gpu_desktop.base.about import NAME
 from gpu_desktop.gui.preferences import recall, remember
 
+PROJECT_SUFFIX = ".gpuproj"
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.arff"
 TABLE_FILES = f"Tables ({TABLE_PATTERNS});;All files (*)"
 

@@ -1,5 +1,6 @@
 """What the worker is doing, how far it has come, and Cancel."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gpu_desktop.gui.theme import MEDIUM, TINY
@@ -12,6 +13,8 @@ _STEPS = 1000
 
 class JobStrip(QWidget):
     """Follows the oldest job with a title among those of the given workers, and hides when there is none."""
+
+    shown = Signal(bool)
 
     def __init__(self, *workers: Worker) -> None:
         super().__init__()
@@ -38,6 +41,7 @@ class JobStrip(QWidget):
         if job is not self._job:
             self._job = job
             self.setVisible(job is not None)
+            self.shown.emit(job is not None)
             if job is not None:
                 self._advance(job, 0.0, job.title, "")
 

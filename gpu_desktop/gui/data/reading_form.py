@@ -1,0 +1,95 @@
+"""Every guess about how a file is laid out, open to change."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+
+from gpu_desktop.gui.theme import HUGE, LARGE, MEDIUM, SMALL
+from gpu_desktop.gui.widgets.controls import Picker, button, label
+from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, NO_HEADER, SEPARATORS, ReadOptions
+
+_GUESS = "Guess"
+_BY_COLUMN = "As each column shows"
+_LEFT_OPEN = -1  # a spin box's stand-in for None
+_MOST_LINES = 999_999
+
+
+class ReadingForm(QWidget):
+    """Has one field for each field of `ReadOptions`, and hides those that do not apply to the format."""
+
+    edited = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: dict[str, Picker | QSpinBox] = {}
+        self._form = QFormLayout(self, horizontalSpacing=MEDIUM, verticalSpacing=SMALL)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._add_picker("sheet", "Sheet", {})
+        self._add_picker("encoding", "Encoding", {None: _GUESS, **ENCODINGS})
+        separators = {sign: name.capitalize() for sign, name in SEPARATORS.items()}
+        self._add_picker("separator", "Separator", {None: _GUESS, **separators})
+        self._add_picker("quotes", "Quote marks", {None: _GUESS, True: "Enclose cells", False: "Are plain text"})
+        self._add_counter("header_row", "Header", "On line ", "")
+        self._add_counter("footer_rows", "Skip at the end", "", " rows")
+        self._add_picker("decimal", "Numbers", {None: _BY_COLUMN, **DECIMAL_MARKS})
+        self._add_picker("date_order", "Dates", {None: _BY_COLUMN, **DATE_ORDERS})
+
+    def show_options(self, options: ReadOptions, sheets: tuple[str, ...] = (), may_guess: bool = False) -> None:
+        """Show how a file was read; or, if it `may_guess`, what the user has settled about one that was not."""
+        for name, field in self.fields.items():
+            value = getattr(options, name)
+            applies = may_guess or value is not None or name in ("decimal", "date_order")
+            self._form.setRowVisible(field, bool(sheets) if name == "sheet" else applies)
+            with QSignalBlocker(field):
+                if isinstance(field, QSpinBox):
+                    field.setMinimum(_LEFT_OPEN if may_guess else 0)
+                    field.setSpecialValueText(_GUESS if may_guess else "None")
+                    field.setValue(_LEFT_OPEN if value is None else value)
+                    continue
+                if name == "sheet":
+                    field.offer({sheet: sheet for sheet in sheets})
+                elif value not in field.values:
+                    field.values.append(value)
+                    field.addItem(str(value))
+                field.show_value(value)
+
+    def _add_picker(self, name: str, caption: str, options: Mapping[Any, str]) -> None:
+        picker = self.fields[name] = Picker(caption, options)
+        picker.activated.connect(lambda: self.edited.emit(name, picker.value))
+        self._form.addRow(label(caption), picker)
+
+    def _add_counter(self, name: str, caption: str, prefix: str, suffix: str) -> None:
+        box = self.fields[name] = QSpinBox(maximum=_MOST_LINES, prefix=prefix, suffix=suffix, keyboardTracking=False)
+        box.setAccessibleName(caption)
+        if name == "header_row":
+            box.setToolTip(f"The line that names the columns; {NO_HEADER} if there is none")
+        box.valueChanged.connect(partial(self._count, name))
+        self._form.addRow(label(caption), box)
+
+    def _count(self, name: str, value: int) -> None:
+        self.edited.emit(name, None if value == _LEFT_OPEN else value)
+
+
+class ReadingDialog(QDialog):
+    """The same form, for a file that could not be read by guessing."""
+
+    def __init__(self, parent: QWidget, problem: str, options: ReadOptions) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("How to read the file")
+        self.changes: dict[str, Any] = {}
+        self.form = ReadingForm()
+        self.form.show_options(options, may_guess=True)
+        self.form.edited.connect(self._note)
+        self.retry = button("Try again", self.accept, role="primary")
+        self.retry.setDefault(True)
+        buttons = row(STRETCH, button("Cancel", self.reject), self.retry)
+        self.setLayout(column(label(problem, wrap=True), self.form, buttons, gap=LARGE, margin=HUGE))
+        self.setMinimumWidth(480)
+
+    def _note(self, name: str, value: object) -> None:
+        self.changes[name] = value

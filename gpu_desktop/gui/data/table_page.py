@@ -1,0 +1,193 @@
+"""An open table on the Data tab: its columns, its rows, and what there is to say about reading it."""
+
+from functools import partial
+
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTabBar, QWidget
+
+from gpu_desktop.analysis.task import Task
+from gpu_desktop.base.errors import counted
+from gpu_desktop.gui.data.column_model import SPREAD, ColumnModel, SpreadDelegate
+from gpu_desktop.gui.data.column_panel import ColumnPanel
+from gpu_desktop.gui.data.preview import Preview
+from gpu_desktop.gui.icons import IconView
+from gpu_desktop.gui.opening import Opener
+from gpu_desktop.gui.session import Session
+from gpu_desktop.gui.theme import MEDIUM, SMALL
+from gpu_desktop.gui.widgets.controls import ElidedLabel, TableView, button, label, search_box, tooltip
+from gpu_desktop.gui.widgets.layout import STRETCH, Card, clear, column, panel, row, scrolling
+from gpu_desktop.gui.widgets.messages import Banner
+from gpu_desktop.gui.worker import Job
+from gpu_desktop.tables.columns import Role
+from gpu_desktop.tables.options import ENCODINGS, NO_HEADER, SEPARATORS, Note, Reading
+from gpu_desktop.tables.profile import column_notes
+
+COLUMNS, ROWS, NOTES = range(3)
+_SIDE_WIDTH = 380
+_FIELD_WIDTHS = (210, 112, 112, 72, 124)
+_MOST_NOTES = 100
+
+
+class TablePage(QWidget):
+    def __init__(self, session: Session, opener: Opener) -> None:
+        super().__init__()
+        self._session = session
+        self._task: Task | None = None
+        self.notes: tuple[Note, ...] = ()
+        self.name, self.facts = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.banner = Banner()
+        self.views = QTabBar(expanding=False)
+        self.views.setAccessibleName("Views of the table")
+        for title in ("Columns", "Rows", "Notes"):
+            self.views.addTab(title)
+        self.search = search_box("Find a column")
+        self.search.setFixedWidth(200)
+        self.preview = Preview(opener, _SIDE_WIDTH)
+        self._pages = QStackedWidget()
+        for page in (self._columns_view(), self.preview, self._notes_view()):
+            self._pages.addWidget(page)
+        heading = row(
+            IconView("table", "accent", 32),
+            (column(self.name, self.facts, gap=0), 1),
+            self.views,
+            button("Open another…", opener.choose_file, "open"),
+            gap=MEDIUM,
+        )
+        self.setLayout(column(heading, self.banner, (self._pages, 1), gap=MEDIUM))
+        self.views.currentChanged.connect(self._pages.setCurrentIndex)
+        session.replaced.connect(self._start_over)
+
+    def refresh(self) -> None:
+        task, before = self._session.task, self._task
+        self.preview.show_table(task.table)
+        if task is before:
+            return
+        self._task = task
+        self.name.setText(task.table.name)
+        size = f"{counted(len(task.table), 'row')}, {counted(len(task.columns), 'column')}"
+        self.facts.setText(" · ".join([size, *_how_read(task.table.reading)]))
+        self._used.setText(
+            f"The search learns from {counted(len(task.features), 'column')}. Shift or Ctrl chooses several."
+        )
+        self.model.show_task(task)
+        if before is None or before.table is not task.table:
+            self._show_skipped(task.table.reading)
+            self._show_notes(())
+            self.columns.selectRow(0)
+        self._choose_columns()
+        self._show_banner()
+        if before is None or (before.table, before.columns) != (task.table, task.columns):
+            work = partial(column_notes, task.table, task.columns)
+            self._session.inquiries.start(Job("", work, self._show_notes, key="column-notes"))
+
+    def forget(self) -> None:
+        self._task = None
+        self.model.show_task(None)
+        self.panel.choose([])
+        self.preview.show_table(None)
+
+    def _start_over(self) -> None:
+        self.forget()
+        self.search.clear()
+        self.views.setCurrentIndex(COLUMNS)
+
+    def _columns_view(self) -> QWidget:
+        self.model = ColumnModel(self._session.lookups)
+        self.model.setParent(self)
+        self.columns = TableView("Columns of the table")
+        self.columns.setModel(self.model)
+        self.columns.setItemDelegateForColumn(SPREAD, SpreadDelegate(self.columns))
+        self.columns.horizontalHeader().setStretchLastSection(True)
+        for field, width in enumerate(_FIELD_WIDTHS):
+            self.columns.setColumnWidth(field, width)
+        self.panel = ColumnPanel(self._session, self.model)
+        self.panel.setFixedWidth(_SIDE_WIDTH)
+        self._used = ElidedLabel(role="small")
+        self.columns.selectionModel().selectionChanged.connect(self._choose_columns)
+        self.model.modelReset.connect(self._choose_columns)
+        self.search.textChanged.connect(self._find_columns)
+        listing = column((self.columns, 1), row(self.search, (self._used, 1), gap=MEDIUM))
+        return panel(row((listing, 1), self.panel, gap=MEDIUM))
+
+    def _notes_view(self) -> QWidget:
+        self._note_list = column(gap=SMALL)
+        self.skipped = TableView("Rows that were skipped")
+        self._skipped_rows = QStandardItemModel(self)
+        self.skipped.setModel(self._skipped_rows)
+        self.skipped.setEditTriggers(TableView.EditTrigger.NoEditTriggers)
+        self.skipped.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.skipped.horizontalHeader().setResizeContentsPrecision(50)
+        self.skipped.horizontalHeader().setStretchLastSection(True)
+        self._skipped_card = Card("Skipped rows", (self.skipped, 1))
+        notes = Card("Notes on this table", (scrolling(column(self._note_list, STRETCH)), 1))
+        return panel(row((notes, 1), (self._skipped_card, 1), gap=MEDIUM))
+
+    def _find_columns(self, text: str) -> None:
+        self.model.search(text)
+        self.columns.selectRow(0)
+
+    def _choose_columns(self) -> None:
+        ranges = self.columns.selectionModel().selection()
+        rows = {each for part in ranges for each in range(part.top(), part.bottom() + 1)}
+        self.panel.choose([self.model.shown[each] for each in sorted(rows)])
+
+    def _show_skipped(self, reading: Reading) -> None:
+        self._skipped_rows.clear()
+        self._skipped_rows.setHorizontalHeaderLabels(["Line", "Why", "Text"])
+        for skipped in reading.skipped:
+            items = [QStandardItem(text) for text in (str(skipped.line), skipped.reason, skipped.text)]
+            items[-1].setToolTip(tooltip(skipped.text))
+            self._skipped_rows.appendRow(items)
+        shown = f" (the first {len(reading.skipped):,})" if reading.skipped_count > len(reading.skipped) else ""
+        self._skipped_card.title.setText(f"{counted(reading.skipped_count, 'row')} skipped{shown}")
+        self._skipped_card.setVisible(bool(reading.skipped))
+
+    def _show_notes(self, on_columns: tuple[Note, ...]) -> None:
+        if self._task is None:
+            return
+        reading = self._task.table.reading
+        self.notes = tuple(sorted((*reading.notes, *on_columns), key=lambda note: not note.warning))
+        clear(self._note_list)
+        for note in self.notes[:_MOST_NOTES]:
+            icon = IconView("warning", "warn") if note.warning else IconView("info")
+            self._note_list.addLayout(row(column(icon, STRETCH), (label(note.message, wrap=True), 1)))
+        if not 0 < len(self.notes) <= _MOST_NOTES:
+            more = f"And {len(self.notes) - _MOST_NOTES:,} more, each shown with its column."
+            self._note_list.addWidget(label(more if self.notes else "Nothing in this table needs a remark.", "muted"))
+        count = len(self.notes) + bool(reading.skipped_count)
+        self.views.setTabText(NOTES, f"Notes ({count:,})" if count else "Notes")
+        self._show_banner()
+
+    def _show_banner(self) -> None:
+        """Put up the first open question, or else the first warning."""
+        assert self._task is not None
+        questions = [spec.question for spec in self._task.columns if spec.question and spec.role is Role.FEATURE]
+        warnings = [note for note in self.notes if note.warning]
+        if questions:
+            first = questions[0]
+            alike = sum(question.code == first.code for question in questions) - 1
+            others = f" Your answer also settles {counted(alike, 'other column')}." if alike else ""
+            offers = [(answer.label, partial(self._answer, first.code, answer.value)) for answer in first.answers]
+            self.banner.say(first.text + others, "warning", *offers)
+        elif len(warnings) > 1:
+            offer = (f"See all {len(warnings):,}", partial(self.views.setCurrentIndex, NOTES))
+            self.banner.say(warnings[0].message, "warning", offer)
+        else:
+            self.banner.say(warnings[0].message if warnings else "", "warning")
+
+    def _answer(self, code: str, value: str) -> None:
+        specs = self._session.task.columns
+        settled = (spec.answered(value) if spec.question and spec.question.code == code else spec for spec in specs)
+        self._session.update_task(columns=tuple(settled))
+
+
+def _how_read(reading: Reading) -> list[str]:
+    options = reading.options
+    parts = [
+        f"sheet {options.sheet}" if options.sheet else "",
+        f"{SEPARATORS.get(options.separator, options.separator)}-separated" if options.separator else "",
+        ENCODINGS.get(options.encoding or "", options.encoding or ""),
+        "no header" if options.header_row == NO_HEADER else "",
+        f"{counted(reading.skipped_count, 'row')} skipped" if reading.skipped_count else "",
+    ]
+    return [part for part in parts if part]

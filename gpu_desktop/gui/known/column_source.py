@@ -1,0 +1,179 @@
+"""Known positives as chosen values of a column."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QWidget
+
+from gpu_desktop.analysis.task import Task
+from gpu_desktop.base.parallel import blocks
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.gui.session import Session
+from gpu_desktop.gui.theme import MEDIUM
+from gpu_desktop.gui.widgets.controls import Picker, TableView, label, search_box, tooltip
+from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.gui.worker import Job
+from gpu_desktop.tables.cells import comparable, folded, tidy
+from gpu_desktop.tables.columns import Role
+from gpu_desktop.tables.labels import ColumnValues
+from gpu_desktop.tables.table import TextColumn
+
+POSITIVE, ROWS, NEGATIVE = range(3)
+MOST_VALUES = 300
+_FEW_VALUES = 20
+_LABEL_NAME = re.compile(r"label|class|known|positive|target|status|confirmed|outcome|flag", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Values:
+    counts: tuple[tuple[str, int], ...]  # the ticked ones and the commonest
+    distinct: int
+
+
+def likely_label(task: Task) -> str:
+    """Suggest the column that says what is known: by its role, its name, its few values and its place."""
+
+    def likelihood(place: int) -> tuple[bool, bool, bool, bool, int]:
+        spec, distinct = task.columns[place], len(task.table.columns[place].texts)
+        fits = 1 < distinct <= _FEW_VALUES and spec.role is not Role.TRUTH
+        return spec.role is Role.LABEL, fits, bool(_LABEL_NAME.search(spec.name)), distinct == 2, place
+
+    return task.columns[max(range(len(task.columns)), key=likelihood)].name
+
+
+def count_values(cells: TextColumn, search: str, ticked: set[str], progress: Progress) -> Values:
+    """Count a column's values as labels are matched, where case and padding do not matter."""
+    counts: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    rows, search = cells.counts(), folded(search)
+    for block in progress.over(blocks(len(rows), 10_000)):
+        for text, count in zip(cells.texts[block], rows[block].tolist(), strict=True):
+            key = comparable(text)
+            if count and (not search or search in folded(text)):
+                counts[key] += count
+                spellings.setdefault(key, text)
+    common = dict(counts.most_common(MOST_VALUES))
+    shown = {key: counts[key] for key in sorted(ticked) if key in counts and key not in common} | common
+    return Values(tuple((tidy(spellings[key]), count) for key, count in shown.items()), len(counts))
+
+
+class ColumnSource(QWidget):
+    chosen = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._positive: dict[str, str] = {}  # by the form in which they are compared
+        self._negative: dict[str, str] = {}
+        self.shown_values: list[str] = []
+        self.column = Picker("Column that says which rows are known", letters=22)
+        self.search = search_box("Find a value")
+        self.search.setMaximumWidth(220)
+        self._suggested = label("Suggested", "badge")
+        self._rows = QStandardItemModel(0, 3, self)
+        self._rows.setHorizontalHeaderLabels(["Tick the values that mean positive", "Rows", "Confirmed negative"])
+        self._rows.horizontalHeaderItem(NEGATIVE).setToolTip(
+            tooltip("Optional. Only for rows that were checked and found negative; they are left off the list.")
+        )
+        self.values = _TickTable("Values of the column")
+        self.values.setModel(self._rows)
+        self.values.horizontalHeader().setSectionResizeMode(POSITIVE, QHeaderView.ResizeMode.Stretch)
+        self.values.setColumnWidth(NEGATIVE, 180)
+        self._more = label(role="small")
+        self.is_truth = QCheckBox("This column holds the true class of every row, as in a benchmark")
+        self.is_truth.setToolTip(
+            tooltip("Step 6 then hides some of the positives, and measures how well they are found.")
+        )
+        top = row(label("Column"), self.column, self._suggested, STRETCH, self.search)
+        self._suggested.setFixedHeight(self._suggested.fontMetrics().height() + MEDIUM // 2)
+        self.setLayout(column(top, (self.values, 1), self._more, self.is_truth))
+
+        self.column.activated.connect(self._change_column)
+        self.search.textChanged.connect(self._list_values)
+        self.values.clicked.connect(self._toggle)
+        self.is_truth.clicked.connect(self.chosen)
+
+    @property
+    def source(self) -> ColumnValues | None:
+        if not self._positive:
+            return None
+        return ColumnValues(self.column.value, tuple(self._positive.values()), tuple(self._negative.values()))
+
+    def show_task(self, task: Task) -> None:
+        source = task.positives if isinstance(task.positives, ColumnValues) else ColumnValues(likely_label(task), ())
+        self.column.offer({name: " ".join(name.splitlines()) for name in task.table.names})
+        self.column.show_value(source.column)
+        self._suggested.setVisible(not source.positive)
+        self.is_truth.setChecked(task.label_is_truth)
+        self._start_with(source)
+
+    def _change_column(self) -> None:
+        if self.column.value != self._column_name:
+            self._suggested.hide()
+            self._start_with(ColumnValues(self.column.value, ()))
+            self.chosen.emit()
+
+    def _start_with(self, source: ColumnValues) -> None:
+        self._column_name = source.column
+        self._positive = {comparable(value): value for value in source.positive}
+        self._negative = {comparable(value): value for value in source.negative}
+        self._show_values(Values((), 0))
+        self.search.clear()
+        self._list_values()
+
+    def _list_values(self) -> None:
+        cells = self._session.task.table.column(self._column_name)
+        self.search.setVisible(len(cells.texts) > _FEW_VALUES)
+        work = partial(count_values, cells, self.search.text(), {*self._positive, *self._negative})
+        self._session.lookups.start(Job("", work, self._show_values, key="label-values"))
+
+    def _show_values(self, values: Values) -> None:
+        self.shown_values = [text for text, _ in values.counts]
+        self._rows.setRowCount(0)
+        for text, count in values.counts:
+            words = " ".join(text[:200].splitlines()) or "(empty)"
+            items = [QStandardItem(words), QStandardItem(f"{count:,}"), QStandardItem()]
+            items[POSITIVE].setToolTip(tooltip(text))
+            items[NEGATIVE].setAccessibleText(f"{words} is a confirmed negative")
+            for item in items:
+                item.setEditable(False)
+            self._rows.appendRow(items)
+        self._more.setText(f"The {MOST_VALUES} commonest of {values.distinct:,} values. Search for the others.")
+        self._more.setVisible(values.distinct > MOST_VALUES)
+        self._show_ticks()
+
+    def _toggle(self, index: QModelIndex) -> None:
+        text = self.shown_values[index.row()]
+        ticked, other = (
+            (self._negative, self._positive) if index.column() == NEGATIVE else (self._positive, self._negative)
+        )
+        other.pop(comparable(text), None)
+        if ticked.pop(comparable(text), None) is None:
+            ticked[comparable(text)] = text
+        self._show_ticks()
+        self.chosen.emit()
+
+    def _show_ticks(self) -> None:
+        for place, text in enumerate(self.shown_values):
+            for field, ticked in ((POSITIVE, self._positive), (NEGATIVE, self._negative)):
+                state = Qt.CheckState.Checked if comparable(text) in ticked else Qt.CheckState.Unchecked
+                self._rows.item(place, field).setCheckState(state)
+
+
+class _TickTable(TableView):
+    """A click anywhere in a cell ticks it, and so does the space bar."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self.clicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)

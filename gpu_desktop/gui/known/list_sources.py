@@ -1,0 +1,131 @@
+"""Known positives from outside the table: a second file, or pasted IDs."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from gpu_desktop.analysis.task import Task
+from gpu_desktop.base.errors import counted
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.gui.session import Session
+from gpu_desktop.gui.theme import LARGE, MEDIUM
+from gpu_desktop.gui.widgets.controls import Picker, label
+from gpu_desktop.gui.widgets.dialogs import ask_open
+from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
+from gpu_desktop.gui.widgets.messages import EmptyState
+from gpu_desktop.gui.worker import Job
+from gpu_desktop.tables.labels import IdList, WholeRows, read_positives, split_ids
+from gpu_desktop.tables.options import GUESS_ALL
+
+_TYPING_PAUSE = 250  # milliseconds
+
+
+class _IdColumn(Picker):
+    def __init__(self) -> None:
+        super().__init__("Column to look the IDs up in", letters=22)
+        self.setPlaceholderText("Choose a column")
+        self.line = panel(row(label("Look them up in the column"), self, STRETCH))
+
+    def show_task(self, task: Task, source: IdList | None) -> None:
+        self.offer({name: " ".join(name.splitlines()) for name in task.table.names})
+        self.show_value((source and source.column) or task.id_column)
+
+
+class FileSource(QWidget):
+    chosen = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.source: IdList | WholeRows | None = None
+        self.invitation = EmptyState("file")
+        self.column = _IdColumn()
+        self.setLayout(column((panel(column(self.invitation), "drop"), 1), self.column.line, gap=MEDIUM))
+        self.column.activated.connect(self._change_column)
+
+    def show_task(self, task: Task) -> None:
+        rows = task.positives if isinstance(task.positives, WholeRows) else None
+        self._show(rows.table.name if rows else "", rows)
+
+    def read(self, path: Path) -> None:
+        task = self._session.task
+
+        def work(progress: Progress) -> IdList | WholeRows:
+            return read_positives(path, task.table, task.columns, GUESS_ALL, progress)
+
+        def done(source: IdList | WholeRows) -> None:
+            self._session.notify("")
+            self._session.positives_path = path
+            self._show(path.name, source)
+            self.chosen.emit()
+
+        self._session.worker.start(Job("Reading the known positives", work, done, key="positives"))
+
+    def _choose(self) -> None:
+        if path := ask_open(self, "Open the file of known positives"):
+            self.read(path)
+
+    def _show(self, name: str, source: IdList | WholeRows | None) -> None:
+        self.source = source
+        self.column.line.setVisible(isinstance(source, IdList))
+        if source is None:
+            text = "It can be a list of IDs, or whole rows with the same columns as your table, in any order."
+            self.invitation.say("Drop the file of known positives here", text, ("Choose a file…", self._choose))
+            return
+        if isinstance(source, IdList):
+            self.column.show_task(self._session.task, source)
+            text = f"A list of {counted(len(source.ids), 'ID')}."
+        else:
+            text = f"{counted(len(source.table), 'whole row')}. Those that your table lacks are added to it."
+        self.invitation.say(name, text, ("Choose another file…", self._choose))
+
+    def _change_column(self) -> None:
+        if isinstance(self.source, IdList):
+            self.source = replace(self.source, column=self.column.value)
+            self.chosen.emit()
+
+
+class PastedSource(QWidget):
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._timer = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        self._timer.timeout.connect(self.chosen)
+        self.positives = self._box("IDs of known positives", "Paste or type the IDs, one on each line or with commas")
+        self.negatives = self._box("IDs of confirmed negatives", "Only rows that were checked and found negative")
+        self.column = _IdColumn()
+        self.column.activated.connect(self.chosen)
+        boxes = row(
+            (column(label("Known positives", "strong"), self.positives), 3),
+            (column(label("Confirmed negatives (optional)", "strong"), self.negatives), 2),
+            gap=LARGE,
+        )
+        self.setLayout(column((boxes, 1), self.column.line, gap=MEDIUM))
+
+    @property
+    def source(self) -> IdList | None:
+        ids, negative = (tuple(split_ids(box.toPlainText())) for box in (self.positives, self.negatives))
+        return IdList(ids, negative, self.column.value) if ids else None
+
+    def show_task(self, task: Task) -> None:
+        source = task.positives if isinstance(task.positives, IdList) else IdList(())
+        self._timer.stop()
+        self.column.show_task(task, source)
+        for box, ids in ((self.positives, source.ids), (self.negatives, source.negative)):
+            with QSignalBlocker(box):
+                box.setPlainText("\n".join(ids))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._timer.isActive():  # the last keys must count, also when the user hurries on
+            self._timer.stop()
+            self.chosen.emit()
+
+    def _box(self, name: str, hint: str) -> QPlainTextEdit:
+        box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+        box.setAccessibleName(name)
+        box.textChanged.connect(lambda: self._timer.start())
+        return box

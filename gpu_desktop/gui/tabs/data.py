@@ -1,0 +1,37 @@
+"""Step 1: opening a table, and checking that it was read properly."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from gpu_desktop.gui.data.welcome import Welcome
+from gpu_desktop.gui.opening import Opener
+from gpu_desktop.gui.session import Session
+from gpu_desktop.gui.tabs.base import Tab
+
+if TYPE_CHECKING:
+    from gpu_desktop.gui.data.table_page import TablePage
+
+
+class DataTab(Tab):
+    def __init__(self, session: Session, opener: Opener) -> None:
+        super().__init__(session)
+        self._opener = opener
+        self.welcome = Welcome(opener)
+        self.page: TablePage | None = None
+        self.body.addWidget(self.welcome, 1)
+
+    def refresh(self) -> None:
+        is_open = self.session.is_open
+        self.welcome.setVisible(not is_open)
+        if is_open and self.page is None:
+            from gpu_desktop.gui.data.table_page import TablePage  # needs numpy, which the welcome must not wait for
+
+            self.page = TablePage(self.session, self._opener)
+            self.body.addWidget(self.page, 1)
+        if self.page is not None:
+            self.page.setVisible(is_open)
+            if is_open:
+                self.page.refresh()
+            else:
+                self.page.forget()

@@ -1,0 +1,159 @@
+"""Step 2: saying which rows are known to be positive."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QButtonGroup, QPlainTextEdit, QRadioButton, QStackedWidget
+
+from gpu_desktop.analysis.task import Task
+from gpu_desktop.base.errors import counted
+from gpu_desktop.engines.base import FEWEST_KNOWN, FEWEST_UNLABELED
+from gpu_desktop.gui.known.column_source import ColumnSource
+from gpu_desktop.gui.known.counts import Counts
+from gpu_desktop.gui.known.list_sources import FileSource, PastedSource
+from gpu_desktop.gui.known.matching import Match, Matcher
+from gpu_desktop.gui.session import Session, Step
+from gpu_desktop.gui.tabs.base import Tab
+from gpu_desktop.gui.theme import HUGE, MEDIUM
+from gpu_desktop.gui.widgets.controls import button, label
+from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX
+from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row
+from gpu_desktop.gui.widgets.messages import Banner, Level
+from gpu_desktop.tables.columns import Role
+from gpu_desktop.tables.labels import IdList, WholeRows
+
+IN_COLUMN, IN_FILE, PASTED = range(3)
+STEADY_KNOWN = 15
+_SIDE_WIDTH = 420
+_MOST_LISTED = 1000
+
+
+class KnownTab(Tab):
+    needs = Step.DATA
+    icon = "target"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._task: Task | None = None  # as the controls show it
+        self.column, self.file, self.pasted = ColumnSource(session), FileSource(session), PastedSource()
+        self._sources = (self.column, self.file, self.pasted)
+        self.ways = [
+            QRadioButton(text) for text in ("A column says so", "They are in a second file", "I will paste their IDs")
+        ]
+        self._group = QButtonGroup(self)
+        self._pages_of_ways = QStackedWidget()
+        for way, (radio, source) in enumerate(zip(self.ways, self._sources, strict=True)):
+            self._group.addButton(radio, way)
+            self._pages_of_ways.addWidget(source)
+            source.chosen.connect(self._apply)
+        self._group.idClicked.connect(self._change_way)
+        choice = Card(
+            "Which rows do you know to be positive?", row(*self.ways, STRETCH, gap=HUGE), (self._pages_of_ways, 1)
+        )
+
+        self.counts, self.advice = Counts(), Banner()
+        self.unmatched, self.repeated = _IdReport("not found in the table"), _IdReport("repeated")
+        self._notes = label(role="small", wrap=True)
+        reminder = (
+            "The other rows are not taken to be negative. They are where the search looks for more positives, "
+            "so it does no harm that you know only some."
+        )
+        found = Card("What the search will use", self.counts, self.advice, self._notes)
+        for report in (self.unmatched, self.repeated):
+            found.body.addWidget(report.panel, 100)
+        found.body.addStretch(1)
+        found.body.addWidget(label(reminder, "small", wrap=True))
+        found.setFixedWidth(_SIDE_WIDTH)
+        for card in (choice, found):
+            card.body.setSpacing(MEDIUM)
+        self.body.addLayout(row((choice, 1), found, gap=MEDIUM), 1)
+        self._matcher = Matcher(self, session.lookups)
+        self._matcher.matched.connect(self._show_match)
+
+    def refresh(self) -> None:
+        task = self.session.task
+        if self._task is None or _what_is_shown(task) != _what_is_shown(self._task):
+            for source in self._sources:
+                source.show_task(task)
+            way = {IdList: PASTED, WholeRows: IN_FILE}.get(type(task.positives), IN_COLUMN)
+            self._show_way(way)
+        self._task = task
+        self._matcher.follow(task)
+
+    def forget(self) -> None:
+        self._task = None
+        self._matcher.follow(None)
+
+    def take_file(self, path: Path) -> bool:
+        if not self.session.is_open or path.suffix.lower() == PROJECT_SUFFIX:
+            return False
+        self._show_way(IN_FILE)
+        self.file.read(path)
+        return True
+
+    def _show_way(self, way: int) -> None:
+        self.ways[way].setChecked(True)
+        self._pages_of_ways.setCurrentIndex(way)
+
+    def _change_way(self, way: int) -> None:
+        self._show_way(way)
+        self._apply()
+
+    def _apply(self) -> None:
+        if self._task is None or self._task.table is not self.session.task.table:
+            return  # the controls still show a table that has been replaced
+        way = self._group.checkedId()
+        is_truth = way == IN_COLUMN and self.column.is_truth.isChecked()
+        self._task = replace(self.session.task, positives=self._sources[way].source, label_is_truth=is_truth)
+        self.session.update(task=self._task)
+
+    def _show_match(self, match: Match) -> None:
+        self.counts.show_match(match)
+        self.advice.say(*_advice(match, self.session.task.positives is not None))
+        self._notes.setText(" ".join(note.message for note in match.notes))
+        self._notes.setVisible(bool(match.notes))
+        self.unmatched.show_ids(match.unmatched)
+        self.repeated.show_ids(match.repeated)
+
+
+class _IdReport:
+    def __init__(self, fate: str) -> None:
+        self._fate = fate
+        self.ids: tuple[str, ...] = ()
+        self.title = label(role="strong")
+        self._box = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self._box.setAccessibleName(f"Entries {fate}")
+        self._box.setMinimumHeight(2 * HUGE)
+        copy = button("Copy", lambda: QApplication.clipboard().setText("\n".join(self.ids)), "copy", "quiet")
+        self.panel = panel(column(row(self.title, STRETCH, copy), self._box, gap=0))
+        self.panel.hide()
+
+    def show_ids(self, ids: tuple[str, ...]) -> None:
+        self.ids = ids
+        self.title.setText(f"{len(ids):,} {self._fate}")
+        more = [f"and {len(ids) - _MOST_LISTED:,} more; Copy takes them all"] if len(ids) > _MOST_LISTED else []
+        self._box.setPlainText("\n".join([*ids[:_MOST_LISTED], *more]))
+        self.panel.setVisible(bool(ids))
+
+
+def _what_is_shown(task: Task) -> tuple[object, ...]:
+    return task.table, task.positives, task.label_is_truth, task.id_column, task.column_for(Role.LABEL)
+
+
+def _advice(match: Match, is_chosen: bool) -> tuple[str, Level]:
+    if not is_chosen:
+        return "No row is marked yet. Choose your known positives on the left.", "info"
+    if match.problem:
+        return match.problem, "error"
+    if not match.known:
+        return "None of these is in the table. Check their spelling, and the column they are looked up in.", "error"
+    if match.known < FEWEST_KNOWN:
+        return f"The search needs at least {FEWEST_KNOWN} known positives.", "error"
+    if match.unlabeled < FEWEST_UNLABELED:
+        return "That leaves no rows to search. Mark only the rows that you are sure of.", "error"
+    if match.known < STEADY_KNOWN:
+        return (
+            f"With only {counted(match.known, 'known positive')}, the list will be rough. More would help.",
+            "warning",
+        )
+    return "That is enough to go on. Press Next.", "good"
