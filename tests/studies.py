@@ -1,36 +1,35 @@
-"""Real rankings of a synthetic table, for the tests of whatever shows one."""
+"""Synthetic tasks and finished studies for the tests of the jobs."""
 
-from functools import cache
+import numpy as np
 
 from gpu_desktop.analysis.rank import rank
 from gpu_desktop.analysis.result import RunSettings
 from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.task import Task
 from gpu_desktop.tables.columns import Role
-from tests.comparisons import frame_task, labelled_frame
-
-HOSTILE = '<script>alert(1)</script> <img src="http://example.invalid/x"> $x^$ {{ 7*7 }} &amp;'
-
-
-def study_of(frame, method="pnb"):
-    task = frame_task(frame)
-    task, settings = task.with_role("name", Role.ID) if "name" in frame else task, RunSettings(method)
-    return Study(task, settings, rank(task, settings)[0])
+from gpu_desktop.tables.guess import guess_columns
+from gpu_desktop.tables.labels import ColumnValues
+from gpu_desktop.tables.read import read_pasted
+from tests.synthetic import planted_table
 
 
-def named_frame():
-    """Rows are named P1, P2 and so on; `shade` follows `colour`, so that a network has an arc to find."""
-    frame = labelled_frame(rows=300)
-    frame.insert(0, "name", [f"P{number + 1}" for number in range(len(frame))])
-    return frame.assign(shade=frame["colour"].map({"red": "warm", "green": "cool", "blue": "cool"}))
+def labelled_frame(**planting):
+    """The planted table with the columns `name`, `known` and `truth` added."""
+    frame, known, truth = planted_table(**planting)
+    frame.insert(0, "name", [f"R{row:04}" for row in range(len(frame))])
+    return frame.assign(known=np.where(known, "yes", ""), truth=np.where(truth, "yes", "no"))
 
 
-@cache
-def small_study(method="pnb"):
-    return study_of(named_frame(), method)
+def task_of(frame):
+    table = read_pasted(frame.to_csv(index=False))
+    task = Task(table, guess_columns(table), ColumnValues("known", ("yes",)))
+    for name, role in (("name", Role.ID), ("known", Role.LABEL), ("truth", Role.TRUTH)):
+        if name in frame:
+            task = task.with_role(name, role)
+    return task
 
 
-@cache
-def hostile_study():
-    """Markup in a header, in the IDs and in the cells that become reasons."""
-    frame = named_frame().replace({"red": HOSTILE}).rename(columns={"colour": f"<b>{HOSTILE}"})
-    return study_of(frame.assign(name=frame["name"] + "<script>"), "gpu-bn")
+def ranked(task, method="pnb", review=None):
+    """Return the finished study and its live model."""
+    ranking, fitted = rank(task, RunSettings(method), review)
+    return Study(task, ranking.settings, ranking), fitted

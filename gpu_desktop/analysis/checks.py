@@ -24,6 +24,7 @@ def run_checks(task: Task, prepared: Prepared, scores: Floats, seed: int, progre
         *_check_signal(scores[training.known], scores[training.unlabeled]),
         *check_columns(prepared, seed, progress),
         *_check_labels(task, prepared),
+        *(Check(note.code, note.message) for note in prepared.notes if note.warning),
     )
 
 
@@ -70,9 +71,4 @@ def _check_labels(task: Task, prepared: Prepared) -> Iterator[Check]:
             f"{counted(len(prepared.twins), 'unlabeled row')} {verb} {how}. If it is the same record, it is no new find.",
             remedy=Remedy.COUNT_TWINS_AS_KNOWN,
             action="Count them as known",
-        )
-    if prepared.unmatched:
-        yield Check(
-            "unmatched-positives",
-            f"Not found in the table, and so not used: {listed(prepared.unmatched)}. Check their spelling.",
         )

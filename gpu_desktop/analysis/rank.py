@@ -60,7 +60,7 @@ def rank(
         density=fitted.engine.density_view(),
         checks=checks,
         description=tuple(fitted.engine.describe()),
-        notes=(*prepared.notes, *explainer.notes),
+        notes=(*(note.message for note in prepared.notes if not note.warning), *explainer.notes),
         versions=_versions(),
     )
     return ranking, fitted

@@ -41,8 +41,8 @@ class Explainer:
         sample = training.take(training.sample_rows(_BACKGROUND_ROWS, _BACKGROUND_ROWS, fitted.seed))
         self._background = sample.records.take(sample.unlabeled)
         self._leanings = {
-            column.name: WordLeanings.of(column, sample.known)
-            for column in sample.records.columns
+            index: WordLeanings.of(column, sample.known)
+            for index, column in enumerate(sample.records.columns)
             if isinstance(column, TermColumn)
         }
         weighed = _most_telling(sample.records, sample.known)
@@ -109,8 +109,8 @@ class Explainer:
         self, model: Model, records: Records, table: Table, rows: Ints, progress: Progress
     ) -> list[tuple[Reason, ...]]:
         swaps = [
-            word_swaps(records, index, self._leanings[column.name])
-            if isinstance(column := records.columns[index], TermColumn)
+            word_swaps(records, index, self._leanings[index])
+            if index in self._leanings
             else value_swaps(records, index, self._usual[index])
             for index in self._explaining
         ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -14,9 +15,11 @@ from gpu_desktop.features.parsing import table_records
 from gpu_desktop.features.records import Column, Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.tables.columns import ColumnSpec, Role
-from gpu_desktop.tables.labels import ColumnValues, LabelSource, match_labels
+from gpu_desktop.tables.labels import ColumnValues, IdList, LabelSource, WholeRows, match_labels
+from gpu_desktop.tables.options import Note
+from gpu_desktop.tables.profile import column_notes
 from gpu_desktop.tables.table import Table
-from gpu_desktop.tables.values import category_codes
+from gpu_desktop.tables.values import category_codes, value_mask
 
 
 @dataclass(frozen=True)
@@ -45,16 +48,27 @@ class Task:
     def features(self) -> tuple[ColumnSpec, ...]:
         return tuple(spec for spec in self.columns if spec.role is Role.FEATURE and spec.name != self.label_column)
 
+    @property
+    def input_paths(self) -> tuple[Path | None, ...]:
+        """The files that nothing may be written over."""
+        return self.table.path, self.positives_path
+
+    @property
+    def positives_path(self) -> Path | None:
+        if isinstance(self.positives, WholeRows):
+            return self.positives.table.path
+        return self.positives.path if isinstance(self.positives, IdList) else None
+
     def column_for(self, role: Role) -> str | None:
         return next((spec.name for spec in self.columns if spec.role is role), None)
 
     def spec(self, name: str) -> ColumnSpec:
-        self.table.column(name)  # refuses an unknown name in the user's words
+        name = self.table.column(name).name  # refuses an unknown name in the user's words
         return next(spec for spec in self.columns if spec.name == name)
 
     def with_role(self, name: str, role: Role) -> Task:
         """Give a column a role. Where only one column can have it, the one that had it is carried along instead."""
-        self.spec(name)
+        name = self.spec(name).name
         single = role not in (Role.FEATURE, Role.CARRIED)
 
         def changed(spec: ColumnSpec) -> ColumnSpec:
@@ -74,29 +88,29 @@ class Prepared:
     truth: Mask | None  # which rows are truly positive, if a column says so
     truth_given: Mask | None  # which rows that column speaks of
     twins: Ints  # unlabeled rows that are the same record as a known positive
-    unmatched: tuple[str, ...]  # listed as known, but not in the table
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]  # on how the table was read, matched and trimmed
 
 
 def prepare(task: Task, progress: Progress = UNWATCHED) -> Prepared:
     if task.positives is None:
         raise InputError("No rows are marked as known positives yet. Choose a column's values, a file or a list.")
     labels = match_labels(task.table, task.columns, task.positives, progress.part(0, 0.3))
-    records, notes = _usable_records(labels.table, task, progress.part(0.3, 0.9))
+    notes = [*task.table.reading.notes, *labels.notes, *column_notes(labels.table, task.columns, progress.quiet())]
+    records = _usable_records(labels.table, task, notes, progress.part(0.3, 0.9))
     known, negative = labels.known, labels.negative
     twins = find_twins(labels.table, task.id_column, records, known, ~(known | negative))
     if task.twins_are_known and len(twins):
         known = known.copy()
         known[twins] = True
-        notes.append(f"{counted(len(twins), 'row')} that repeat a known positive counted as known.")
+        notes.append(Note("twins", f"Counted as known, for repeating a known positive: {counted(len(twins), 'row')}."))
         twins = twins[:0]
     training = TrainingSet(records, known, negative, np.zeros_like(known), _groups(labels.table, task))
     truth, truth_given = _truth(labels.table, task, known, notes)
     progress.update(1.0)
-    return Prepared(labels.table, training, truth, truth_given, twins, tuple(labels.unmatched), tuple(notes))
+    return Prepared(labels.table, training, truth, truth_given, twins, tuple(notes))
 
 
-def _usable_records(table: Table, task: Task, progress: Progress) -> tuple[Records, list[str]]:
+def _usable_records(table: Table, task: Task, notes: list[Note], progress: Progress) -> Records:
     columns = table_records(table, task.features, progress).columns
     usable = tuple(column for column in columns if _varies(column))
     if not usable:
@@ -104,8 +118,9 @@ def _usable_records(table: Table, task: Task, progress: Progress) -> tuple[Recor
             f"{table.name} has no column to learn from: each is an ID, a label, left out, or the same in every row. "
             "Add columns that describe the rows, or make one of the present ones a feature."
         )
-    constant = [column.name for column in columns if column not in usable]
-    return Records(usable), [f"Left out, as they are the same in every row: {listed(constant)}."] if constant else []
+    if constant := [column.name for column in columns if column not in usable]:
+        notes.append(Note("constant-columns", f"Left out, for being the same in every row: {listed(constant)}."))
+    return Records(usable)
 
 
 def _varies(column: Column) -> bool:
@@ -126,7 +141,7 @@ def _groups(table: Table, task: Task) -> Ints | None:
     return groups
 
 
-def _truth(table: Table, task: Task, known: Mask, notes: list[str]) -> tuple[Mask | None, Mask | None]:
+def _truth(table: Table, task: Task, known: Mask, notes: list[Note]) -> tuple[Mask | None, Mask | None]:
     """Read the true classes. Positive are the label's own values, or else the values that known positives have."""
     name = task.truth_column
     if name is None:
@@ -136,8 +151,7 @@ def _truth(table: Table, task: Task, known: Mask, notes: list[str]) -> tuple[Mas
     codes, texts = category_codes(table.column(name), task.spec(name))
     given = codes >= 0
     chosen = task.positives.positive if isinstance(task.positives, ColumnValues) else ()
-    wanted = {value.strip().casefold() for value in chosen}
-    positive = np.array([text.casefold() in wanted for text in texts], dtype=bool)
+    positive = np.bincount(codes[given & value_mask(table.column(name), chosen)], minlength=len(texts)) > 0
     if not positive.any():
         in_known, in_all = (np.bincount(codes[rows], minlength=len(texts)) for rows in (given & known, given))
         # A stray mislabelled row must not make its whole class positive.
@@ -147,5 +161,5 @@ def _truth(table: Table, task: Task, known: Mask, notes: list[str]) -> tuple[Mas
             f"Cannot tell which value of the true-class column {quoted(name)} means positive. "
             "Fill it in for the known positives too, or use the same word as in the label column."
         )
-    notes.append(f"In {quoted(name)}, {listed(texts[positive])} counted as truly positive.")
+    notes.append(Note("true-class", f"In {quoted(name)}, {listed(texts[positive])} counted as truly positive."))
     return (given & positive[codes]) | (known & ~given), given | known

@@ -71,10 +71,16 @@ class Records:
 
     def take(self, rows: np.ndarray | slice) -> Records:
         """Return the rows picked by positions, a mask or a slice."""
+        rows = positions(rows) if isinstance(rows, np.ndarray) else rows
         return Records(tuple(with_values(column, column.values[rows]) for column in self.columns))
 
     def select(self, columns: Sequence[int]) -> Records:
         return Records(tuple(self.columns[index] for index in columns))
+
+
+def positions(rows: np.ndarray) -> Ints:
+    """Turn a mask into positions once, as numpy would scan it again for every column."""
+    return np.flatnonzero(rows) if rows.dtype == bool else rows
 
 
 def with_values(column: Column, values: np.ndarray) -> Column:

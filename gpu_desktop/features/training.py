@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gpu_desktop.base.arrays import Ints, Mask
-from gpu_desktop.features.records import Records
+from gpu_desktop.features.records import Records, positions
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class TrainingSet:
         return ~(self.known | self.negative)
 
     def take(self, rows: np.ndarray) -> TrainingSet:
+        rows = positions(rows)
         return replace(
             self,
             records=self.records.take(rows),

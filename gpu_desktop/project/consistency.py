@@ -1,0 +1,48 @@
+"""Checking that the parts of a loaded study fit together, so that a fault shows on opening and not in a later click."""
+
+import numpy as np
+
+from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.task import Task
+from gpu_desktop.tables.table import Table
+
+
+def check_study(study: Study) -> None:
+    """Raise ValueError at the first contradiction."""
+    _check_task(study.task)
+    _require(study.own_share is None or 0 <= study.own_share <= 1, "the hidden share")
+    if study.ranking is not None:
+        _check_ranking(study.ranking)
+
+
+def _check_task(task: Task) -> None:
+    _check_table(task.table)
+    _require([spec.name for spec in task.columns] == task.table.names, "the columns")
+
+
+def _check_table(table: Table) -> None:
+    for column in table.columns:
+        _require(len(column) == len(table) and column.texts.dtype == object, "a column")
+        _require(_are_positions(column.codes, len(column.texts)), "a column's cells")
+
+
+def _check_ranking(ranking: Ranking) -> None:
+    _check_task(ranking.task)
+    _check_table(ranking.table)
+    for rows in (ranking.rows, ranking.known_rows, ranking.confirmed_rows, ranking.rejected_rows):
+        _require(_are_positions(rows, len(ranking.table)), "the ranked rows")
+    for scores, rows in ((ranking.scores, ranking.rows), (ranking.known_scores, ranking.known_rows)):
+        _require(scores.shape == rows.shape and len(rows) > 0 and bool(np.isfinite(scores).all()), "the scores")
+    for truth in (ranking.truth, ranking.truth_given):
+        _require(truth is None or truth.shape == ranking.rows.shape, "the true classes")
+    _require(set(ranking.features) <= set(ranking.table.names), "the features")
+
+
+def _are_positions(array: np.ndarray, count: int) -> bool:
+    return array.ndim == 1 and array.dtype.kind in "iu" and (not len(array) or 0 <= array.min() <= array.max() < count)
+
+
+def _require(holds: bool, what: str) -> None:
+    if not holds:
+        raise ValueError(f"contradiction in {what}")

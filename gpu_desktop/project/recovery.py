@@ -1,0 +1,118 @@
+"""Bringing back unsaved work after a crash, without ever touching the user's own file.
+
+Each window keeps a folder with a copy of its project and, rewritten at every mark, its review. It holds a lock on that
+folder, which the system lets go of when the process dies: a folder that can be locked was left by a crash.
+"""
+
+from __future__ import annotations
+
+import json
+import secrets
+import shutil
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+import cattrs
+from filelock import FileLock, Timeout
+
+from gpu_desktop.analysis.review import Review
+from gpu_desktop.analysis.study import Study
+from gpu_desktop.base.errors import InputError
+from gpu_desktop.base.files import atomic_write
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.project.file import SUFFIX, load_project, save_project
+
+
+@dataclass(frozen=True)
+class _Latest:
+    """What changes often and is quick to write. It names the copy that it belongs with."""
+
+    copy: str
+    project_path: str | None
+    review: Review
+    own_share: float | None
+    budget: int | None
+
+
+class Recovery:
+    """One window's folder. Call it from one thread at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        """Claim the folder; raises `Timeout` if a running window has it."""
+        self._folder = folder
+        self._latest = folder / "latest.json"
+        self._lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        self._lock.acquire(timeout=0)
+        self._copied: Study | None = None
+        self._copy = ""
+
+    @classmethod
+    def start(cls, root: Path) -> Recovery:
+        try:
+            root.mkdir(parents=True, exist_ok=True, mode=0o700)
+            return cls(root / secrets.token_hex(8))
+        except OSError as error:
+            raise InputError(f"Cannot keep recovery copies in {root}: {error.strerror}. Save often.") from error
+
+    @classmethod
+    def left_by_crashes(cls, root: Path) -> list[Recovery]:
+        """Claim the folders with work that no running window holds, newest first."""
+        found = []
+        for latest in root.glob("*/latest.json"):
+            try:
+                recovery = cls(latest.parent)
+            except Timeout:
+                continue  # that window is still open
+            found.append(recovery)
+        return sorted(found, key=lambda recovery: recovery.written_at, reverse=True)
+
+    @property
+    def written_at(self) -> datetime:
+        return datetime.fromtimestamp(self._latest.stat().st_mtime)
+
+    def keep(self, study: Study, project_path: Path | None, progress: Progress = UNWATCHED) -> None:
+        """Record unsaved work. The large copy is rewritten only if more than the review has changed."""
+        self._folder.mkdir(exist_ok=True)
+        if self._copied is None or not _same_but_for_review(study, self._copied):
+            name = secrets.token_hex(4) + SUFFIX
+            save_project(self._folder / name, study, progress)
+            self._copied, self._copy = study, name
+        latest = _Latest(self._copy, project_path and str(project_path), study.review, study.own_share, study.budget)
+        with atomic_write(self._latest) as draft:
+            draft.write_text(json.dumps(cattrs.unstructure(latest)), encoding="utf-8")
+        for copy in self._folder.glob(f"*{SUFFIX}"):
+            if copy.name != self._copy:
+                copy.unlink()
+
+    def restore(self, progress: Progress = UNWATCHED) -> tuple[Study, Path | None]:
+        """Return the work, and the project file that it belonged to if it had one."""
+        try:
+            latest = cattrs.structure(json.loads(self._latest.read_bytes()), _Latest)
+        except (OSError, ValueError, cattrs.BaseValidationError) as error:
+            raise InputError(
+                f"The recovery copy in {self._folder} is damaged. Open your last saved project."
+            ) from error
+        study = load_project(self._folder / latest.copy, progress)
+        study = replace(study, review=latest.review, own_share=latest.own_share, budget=latest.budget)
+        return study, Path(latest.project_path) if latest.project_path else None
+
+    def clear(self) -> None:
+        """Forget the work, as it has been saved or given up."""
+        self._copied = None
+        self._latest.unlink(missing_ok=True)
+        shutil.rmtree(self._folder, ignore_errors=True)  # without latest.json, what remains is never offered
+
+    def release(self) -> None:
+        """Let go of the folder. Any work in it is offered at the next start."""
+        self._lock.release()
+        if not self._latest.exists():
+            Path(self._lock.lock_file).unlink(missing_ok=True)
+
+
+def _same_but_for_review(one: Study, other: Study) -> bool:
+    return (
+        (one.task, one.settings) == (other.task, other.settings)
+        and one.ranking is other.ranking
+        and one.comparison is other.comparison
+    )
