@@ -12,6 +12,7 @@ from gpu_desktop.charts.palette import Palette
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_FAINTEST = 0.02  # of the strongest reason; a shorter bar would not show
 _MOST_INFLUENCES = 20
 
 
@@ -20,14 +21,16 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
         if not reasons:
             say(figure, palette, "No single column decides this row's score.")
             return
-        shown = sorted(reasons[: rows_that_fit(figure, 24)], key=lambda reason: -reason.effect)
+        reach = max(abs(reason.effect) for reason in reasons)
+        visible = [reason for reason in reasons if abs(reason.effect) >= _FAINTEST * reach]
+        shown = sorted(visible[: rows_that_fit(figure, 24, 24)], key=lambda reason: -reason.effect)
+        roomy = len(shown) <= rows_that_fit(figure, 24, 29)
         effects = [reason.effect for reason in shown]
         axes = plain_axes(figure, palette, grid="")
         axes.barh(range(len(shown)), effects, 0.62, color=[palette.series[effect < 0] for effect in effects])
         axes.axvline(0, color=palette.muted, linewidth=0.8)
-        name_rows(axes, palette, [fitted(figure, reason.text) for reason in shown], fewest=4)
-        reach = max(map(abs, effects))
-        axes.set_xlim(min(*effects, -0.6 * reach) * 1.03, max(*effects, 0.6 * reach) * 1.03)
+        name_rows(axes, palette, [fitted(figure, reason.text, roomy) for reason in shown], fewest=4)
+        axes.set_xlim(min(*effects, -0.4 * reach) * 1.03, max(*effects, 0.6 * reach) * 1.03)
         axes.set_xticks([])
         axes.spines[:].set_visible(False)
         for words, side, align in (("◀ against", -4, "right"), ("for ▶", 4, "left")):

@@ -35,9 +35,20 @@ def shortened(text: str, longest: int) -> str:
     return f"{line[: longest - 1 - tail]}…{line[len(line) - tail :]}"
 
 
-def fitted(figure: Figure, text: str) -> str:
-    """Shorten a name to about half the figure's width."""
-    return shortened(text, int(0.56 * figure.get_figwidth() * DPI / _LETTER_WIDTH))
+def wrapped(text: str, letters: int) -> str:
+    """Fit a text into two lines of so many letters, breaking at a space or after an underscore if it can."""
+    line = shortened(text, 2 * letters)
+    if len(line) <= letters:
+        return line
+    breaks = [at for at in range(len(line) - letters, letters + 1) if line[at : at + 1] == " " or line[at - 1] == "_"]
+    at = max(breaks, key=lambda at: (line[at : at + 2] == " =", -abs(2 * at - len(line))), default=letters)
+    return f"{line[:at]}\n{line[at:].lstrip()}"
+
+
+def fitted(figure: Figure, text: str, two_lines: bool = False) -> str:
+    """Fit a name into a good half of the figure's width."""
+    letters = int(0.62 * figure.get_figwidth() * DPI / _LETTER_WIDTH)
+    return wrapped(text, letters) if two_lines else shortened(text, letters)
 
 
 def rows_that_fit(figure: Figure, margins: int, row_height: int = 18) -> int:

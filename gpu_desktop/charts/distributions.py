@@ -21,11 +21,12 @@ _READING = (
 )
 
 
-def distribution_chart(ranking: Ranking) -> Chart:
-    """Chart the likelihoods, or the scores where the method has no density."""
+def distribution_charts(ranking: Ranking) -> list[Chart]:
+    """Chart the likelihoods, if the method has a density, and the scores that rank."""
+    scores = score_chart(ranking.known_scores, ranking.scores)
     if (density := ranking.density) is None:
-        return score_chart(ranking.known_scores, ranking.scores)
-    return likelihood_chart(density.known_likelihoods, density.unlabeled_likelihoods, density.cut)
+        return [scores]
+    return [likelihood_chart(density.known_likelihoods, density.unlabeled_likelihoods, density.cut), scores]
 
 
 def likelihood_chart(known: Floats, unlabeled: Floats, cut: float | None) -> Chart:
@@ -39,7 +40,7 @@ def likelihood_chart(known: Floats, unlabeled: Floats, cut: float | None) -> Cha
 def score_chart(known: Floats, unlabeled: Floats) -> Chart:
     explanation = f"The scores by which the list is ranked. {_READING}"
     axis = "Score: further right is higher in the list"
-    return _histograms("Scores of known positives and unlabeled rows", explanation, axis, known, unlabeled)
+    return _histograms("Scores that rank the list", explanation, axis, known, unlabeled)
 
 
 def _histograms(

@@ -1,6 +1,5 @@
 """Where a network's columns and arcs go: in layers from the top down (Sugiyama's method). Nothing is drawn here."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,14 +9,14 @@ import networkx as nx
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from gpu_desktop.charts.chart import shortened
+from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.engines.density_view import Arc
 
 MOST_NODES = 120
 MOST_ARCS = 240
 MOST_UNCONNECTED = 60
 LABEL_SIZE = 12  # pixels, as are all lengths here
-_LINE_LENGTH = 15
+_LINE_LENGTH = 17
 _GAP = 14
 _LAYER_GAPS = (30, 64)
 _MARGIN = 16
@@ -77,7 +76,8 @@ def lay_out(names: Sequence[str], arcs: Sequence[Arc], measure: Callable[[str], 
 
     parts = sorted(nx.weakly_connected_components(graph), key=lambda nodes: (-len(nodes), min(nodes)))
     pieces = [_layered(graph.subgraph(nodes), sized, strongest) for nodes in parts]
-    singles = [_single(replace(sized[node], connected=False)) for node in alone[:MOST_UNCONNECTED]]
+    tallest = max((sized[node].height for node in alone[:MOST_UNCONNECTED]), default=0)
+    singles = [_single(replace(sized[node], height=tallest, connected=False)) for node in alone[:MOST_UNCONNECTED]]
     area = sum((piece.width + _GAP) * (piece.height + _GAP) for piece in pieces + singles)
     page = max([560.0, 1.5 * area**0.5, *(piece.width for piece in pieces)])
 
@@ -87,7 +87,8 @@ def lay_out(names: Sequence[str], arcs: Sequence[Arc], measure: Callable[[str], 
         sections.insert(0, _caption(words, measure))
     if singles:
         more = f" (the first {len(singles)} of {len(alone):,})" if len(alone) > len(singles) else ""
-        sections += [_caption(f"Not linked to any other column{more}", measure, above=_GAP), _flow(singles, page, 8)]
+        words = "Not linked to any other column" if arcs else "The known positives show no clear link between columns"
+        sections += [_caption(words + more, measure, above=_GAP), _flow(singles, page, 8)]
     whole = _flow(sections, 0, 6)
     return replace(_moved(whole, _MARGIN, _MARGIN), width=whole.width + 2 * _MARGIN, height=whole.height + 2 * _MARGIN)
 
@@ -103,12 +104,7 @@ def _strongest(arcs: Sequence[Arc]) -> list[Arc]:
 
 
 def _box(node: int, name: str, measure: Callable[[str], float]) -> Box:
-    name = shortened(name, 2 * _LINE_LENGTH)
-    # Underscores are good places to break, like spaces; the mark after them is taken out again.
-    lines = textwrap.wrap(name.replace("_", "_\v"), _LINE_LENGTH + 2, replace_whitespace=False) or [name]
-    lines = [line.replace("\v", "") for line in lines]
-    if len(lines) > 2:
-        lines = [name[:_LINE_LENGTH], name[_LINE_LENGTH:]]
+    lines = wrapped(name, _LINE_LENGTH).split("\n")
     return Box(node, "\n".join(lines), 0, 0, max(40, max(map(measure, lines)) + 18), 11 + 15 * len(lines))
 
 

@@ -16,7 +16,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.bars import influence_chart
 from gpu_desktop.charts.chart import Chart, shortened
 from gpu_desktop.charts.comparison import comparison_charts
-from gpu_desktop.charts.distributions import distribution_chart
+from gpu_desktop.charts.distributions import distribution_charts
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.engines.registry import engine_class
@@ -110,7 +110,7 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
         id_heading=ranking.task.id_column or "Row",
         candidates=_candidates(ranking, view, decisions, min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)),
         data=_data(ranking),
-        notes=[*(note.message for note in ranking.task.table.reading.notes if not note.warning), *ranking.notes],
+        notes=list(ranking.notes),
         model_charts=_model_charts(ranking),
         comparison=comparison and _comparison_part(comparison),
         method=[" ".join([f"{engine.title}. {engine.summary}", *ranking.description]), _ESTIMATION],
@@ -124,14 +124,13 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
 
 def _warnings(study: Study, ranking: Ranking) -> list[str]:
     warnings = [check.message for check in ranking.checks]
-    warnings += [note.message for note in ranking.task.table.reading.notes if note.warning]
     if study.ranking_is_stale:
         warnings.insert(
             0, "The table or the settings were changed after this list was made. The report tells of the run."
         )
     if study.comparison is not None and study.compared_task != ranking.task:
         warnings.append("A comparison of methods is left out, as it was made with other columns or known positives.")
-    return list(dict.fromkeys(warnings))
+    return warnings
 
 
 def _candidates(ranking: Ranking, view: Outlook, decisions: dict[int, Decision], count: int) -> list[Candidate]:
@@ -183,7 +182,7 @@ def _data(ranking: Ranking) -> list[tuple[str, str]]:
 def _model_charts(ranking: Ranking) -> list[Chart]:
     from gpu_desktop.charts.structure import structure_chart  # loads matplotlib
 
-    charts = [influence_chart(ranking.influences), distribution_chart(ranking)]
+    charts = [influence_chart(ranking.influences), *distribution_charts(ranking)]
     if (density := ranking.density) is not None:
         heaviest = max(density.components, key=lambda component: component.weight)
         graph = structure_chart([variable.name for variable in density.variables], heaviest.arcs)

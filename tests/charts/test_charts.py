@@ -10,7 +10,7 @@ from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.palette import LIGHT
 from gpu_desktop.charts.rendering import build_figure, render_pixels
 from tests.comparisons import small_comparison
-from tests.studies import small_study
+from tests.shown_studies import small_study
 
 
 def lines_of(chart):

@@ -2,7 +2,6 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
-from gpu_desktop.export.command import repeat_command
 
 from gpu_desktop.analysis.outlook import outlook
 from gpu_desktop.analysis.result import Check
@@ -12,9 +11,10 @@ from gpu_desktop.base.about import VERSION
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.engines.registry import engine_class
+from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.report import write_report
 from tests.comparisons import small_comparison
-from tests.studies import HOSTILE, hostile_study, small_study
+from tests.shown_studies import HOSTILE, hostile_study, small_study
 
 
 class Page(HTMLParser):
@@ -49,7 +49,7 @@ def test_the_report_holds_all_that_is_needed_to_judge_and_repeat_the_run(tmp_pat
         repeat_command(study),
     ):
         assert wanted in page.text
-    assert len(page.links) == 4 + 6  # the run's charts and the comparison's
+    assert len(page.links) == 5 + 6  # the run's charts and the comparison's
 
 
 def test_markup_stays_text_and_nothing_is_fetched(tmp_path):

@@ -11,7 +11,7 @@ from gpu_desktop.gui.tabs.candidates import CandidatesTab
 from gpu_desktop.gui.widgets.dialogs import answering
 from tests.gui.conftest import PATIENCE, settle
 from tests.gui.result_tabs import check_fit_and_names, click, open_tab, pick, wait_drawn
-from tests.studies import hostile_study, named_frame, small_study, study_of
+from tests.shown_studies import hostile_study, named_frame, small_study, study_of
 
 
 @pytest.fixture
@@ -137,7 +137,7 @@ def test_an_audit_shows_its_rows_and_counts_once_all_are_marked(qtbot, session, 
 def test_a_leak_withholds_the_promise_until_one_click_mends_it(qtbot, session):
     frame = named_frame()
     tab = open_tab(
-        qtbot, session, CandidatesTab, study_of(frame.assign(curator=np.where(frame["label"] == "yes", "x", "")))
+        qtbot, session, CandidatesTab, study_of(frame.assign(curator=np.where(frame["known"] == "yes", "x", "")))
     )
     assert "curator" in tab.checks.text
     assert not tab.verdict.headline.text().startswith("Review")

@@ -9,7 +9,7 @@ from gpu_desktop.gui.widgets.dialogs import answering
 from gpu_desktop.tables.columns import Role
 from tests.comparisons import small_comparison
 from tests.gui.result_tabs import check_fit_and_names, click, open_tab, pick, wait_drawn
-from tests.studies import small_study
+from tests.shown_studies import small_study
 
 
 @pytest.fixture
@@ -45,7 +45,9 @@ def test_either_class_can_be_shown_and_is_named(qtbot, session, tab):
     assert "positive class" in tab.results.chart.chart.title
     pick(qtbot, session, tab.results.side, True)
     assert "negative class" in tab.results.chart.chart.title
-    assert tab.results.verdict.text() == small_comparison(True).negative.verdict
+    assert (
+        f"{tab.results.verdict.text()} {tab.results.nuance.text()}".strip() == small_comparison(True).negative.verdict
+    )
     tab.results.pages.setCurrentIndex(tab.results.pages.count() - 1)
     assert f"{small_comparison(True).methods[0].figures.f_negative.value:.3f}" in tab.results.tables.toPlainText()
 

@@ -6,7 +6,7 @@ from gpu_desktop.gui.tabs.model import ModelTab
 from gpu_desktop.gui.widgets.dialogs import answering
 from tests.gui.conftest import settle
 from tests.gui.result_tabs import check_fit_and_names, click, open_tab, pick, wait_drawn
-from tests.studies import small_study
+from tests.shown_studies import small_study
 
 
 @pytest.fixture
@@ -28,7 +28,8 @@ def test_a_click_lights_the_neighbours_and_shows_the_probability_table(qtbot, se
     wait_drawn(qtbot, tab.distributions.view, tab.influences.view)
     check_fit_and_names(tab)
     click_node(qtbot, tab, "shade")
-    assert tab.graph.view.neighbours == {node_named(tab, "colour")}
+    assert node_named(tab, "colour") in tab.graph.view.neighbours
+    assert node_named(tab, "shape") not in tab.graph.view.neighbours
     table = session.ranking.density.components[0].network.tables[node_named(tab, "shade")]
     model = tab.node.probabilities.model()
     assert (model.columnCount(), model.rowCount()) == table.shape
@@ -43,9 +44,9 @@ def test_the_keyboard_zooms_and_moves_between_columns(qtbot, tab):
     qtbot.keyClick(view, Qt.Key_0)
     assert view.zoom == fitted
     qtbot.keyClick(view, Qt.Key_Down)
-    (below,) = view.neighbours
+    children = view.neighbours
     qtbot.keyClick(view, Qt.Key_Down)
-    assert view.node == below
+    assert view.node in children
     assert tab.node.isVisible()
 
 

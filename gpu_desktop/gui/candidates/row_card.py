@@ -32,7 +32,7 @@ _COMPARED_COLUMNS = 8
 
 
 class _Informants:
-    """What one ranking's rows are asked of; each is slow to build, so it is built once, on the look-up thread."""
+    """What one ranking's rows are asked of; each is slow to build, so it is built once, off the window's thread."""
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
@@ -121,9 +121,9 @@ class RowCard(Card):
             self._desk.note(self._row, text)
 
     def _look_up(self, listing: Listing | None, row: int | None) -> None:
-        lookups, informants = self._session.lookups, self._informants
+        inquiries, informants = self._session.inquiries, self._informants
         for key in ("reasons", "lookalikes"):
-            lookups.cancel(lookups.find(key))
+            inquiries.cancel(inquiries.find(key))
         self.explain_button.hide()
         for line in self.lookalikes:
             line.setText("")
@@ -143,7 +143,7 @@ class RowCard(Card):
             self.reasons.show_chart(None, f"The project keeps the reasons of the first {stored:,} rows.")
             self.explain_button.show()
         work = partial(informants.lookalikes, row)
-        lookups.start(Job("", work, partial(self._show_lookalikes, listing, row), key="lookalikes"))
+        inquiries.start(Job("", work, partial(self._show_lookalikes, listing, row), key="lookalikes"))
 
     def _explain(self) -> None:
         def ask(fitted: Fitted) -> None:
@@ -152,7 +152,7 @@ class RowCard(Card):
                 self.explain_button.hide()
                 self.reasons.show_chart(None, "Working out the reasons…")
                 work, done = partial(informants.reasons, row, fitted), partial(self._show_reasons, listing.name(row))
-                self._session.lookups.start(Job("", work, done, key="reasons"))
+                self._session.inquiries.start(Job("", work, done, key="reasons"))
 
         self._session.with_model(ask)
 

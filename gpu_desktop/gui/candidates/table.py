@@ -13,7 +13,7 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.gui.candidates.desk import Desk
 from gpu_desktop.gui.candidates.listing import Field, Query, arrange
 from gpu_desktop.gui.candidates.table_model import CandidateModel, Index
-from gpu_desktop.gui.theme import HUGE, SMALL, theme
+from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL, TINY, theme
 from gpu_desktop.gui.widgets.controls import TableView
 from gpu_desktop.gui.worker import Job
 
@@ -26,7 +26,7 @@ _MARK_KEYS: dict[int, Mark | None] = {
 }
 _CHANCE_COLUMN = 2
 _WIDEST_LETTERS = 28
-_LETTERS = {Field.CHANCE: 11, Field.DECISION: 10, Field.REASONS: 55}
+_LETTERS = {Field.CHANCE: 11, Field.DECISION: 11, Field.REASONS: 55}
 
 
 class CandidateTable(TableView):
@@ -48,6 +48,7 @@ class CandidateTable(TableView):
         header.sectionPressed.disconnect()
         header.sectionEntered.disconnect()
         header.setStretchLastSection(True)
+        self.setStyleSheet(f"QTableView::item {{ padding: 0 {TINY}px; }}")  # in line with the headings
         header.setSortIndicatorShown(True)
         header.sectionClicked.connect(self.sort_by)
         desk.listed.connect(self._show_list)
@@ -172,7 +173,9 @@ class CandidateTable(TableView):
         for section, column in enumerate(model.columns):
             longest = max((model.text(int(row), column) for row in model.rows[:20]), key=len)
             title = model.headerData(section, Qt.Orientation.Horizontal)
-            width = max(1.15 * metrics.horizontalAdvance(title), metrics.horizontalAdvance(longest[:80]))
+            width = max(
+                1.15 * max(map(metrics.horizontalAdvance, title.split("\n"))), metrics.horizontalAdvance(longest[:80])
+            )
             width = min(width, letter * _WIDEST_LETTERS)
             if isinstance(column, Field):
                 width = max(width, letter * _LETTERS.get(column, len(f"{len(model.rows):,}") - 1))
@@ -188,7 +191,7 @@ class _ChanceBar(QStyledItemDelegate):
         super().paint(painter, option, index)
         listing, palette = self._model.listing, theme().palette
         chance = listing.chance(int(self._model.rows[index.row()])) if listing else None
-        track = QRectF(option.rect).adjusted(option.fontMetrics.horizontalAdvance(">99%") + SMALL, 0, -SMALL, 0)
+        track = QRectF(option.rect).adjusted(option.fontMetrics.horizontalAdvance(">99%") + MEDIUM, 0, -SMALL, 0)
         if chance is None or track.width() <= 0:
             return
         painter.save()

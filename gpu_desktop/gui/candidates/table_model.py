@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 from gpu_desktop.analysis.reasons import reasons_text
 from gpu_desktop.analysis.review import Mark
 from gpu_desktop.base.arrays import Ints
+from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.gui.candidates.desk import Desk
 from gpu_desktop.gui.candidates.listing import OFF_THE_LIST, Field, Listing
@@ -26,6 +27,7 @@ _TOP = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LONGEST_CELL = 200
+_HEADING_LETTERS = 15
 _MEANINGS = {
     Field.RANK: "The row's place in the list; 1 is the most promising.",
     Field.ROW: "The row's number in your table, counted from 1.",
@@ -52,10 +54,11 @@ class CandidateModel(QAbstractTableModel):
             task, table = listing.ranking.task, listing.ranking.table
             name = Field.ROW if task.id_column is None else table.column(task.id_column)
             others = [column for column in table.columns if column is not name]
+            others.sort(key=lambda column: column.name == task.label_column)  # it says nothing of these rows
             numbers = {spec.name for spec in task.columns if spec.kind is Kind.NUMBER}
             self.rows = listing.ranking.rows
             self.columns = [Field.RANK, name, Field.CHANCE, Field.DECISION, *others, Field.SCORE, Field.REASONS]
-            self._numeric = {Field.RANK, Field.ROW, Field.SCORE, *(each for each in others if each.name in numbers)}
+            self._numeric = {Field.SCORE, *(each for each in others if each.name in numbers)}
         self.endResetModel()
 
     def show_rows(self, rows: Ints) -> None:
@@ -74,7 +77,7 @@ class CandidateModel(QAbstractTableModel):
             return None
         column = self.columns[section]
         if role == _Role.DisplayRole:
-            return column.value if isinstance(column, Field) else " ".join(column.name.split())
+            return column.value if isinstance(column, Field) else wrapped(column.name, _HEADING_LETTERS)
         if role == _Role.ToolTipRole:
             return tooltip(_MEANINGS[column] if isinstance(column, Field) else column.name)
         return self._alignment(column) if role == _Role.TextAlignmentRole else None

@@ -11,8 +11,6 @@ from gpu_desktop.gui.widgets.chart_view import ChartView
 from gpu_desktop.gui.widgets.controls import label, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, row
 
-SIDE_WIDTH = 372
-
 
 class VerdictCard(Card):
     def __init__(self, desk: Desk) -> None:
@@ -26,7 +24,7 @@ class VerdictCard(Card):
         self.use_own = QCheckBox("I know the share of positives", accessibleName="Use my own share of positives")
         self.use_own.setToolTip(tooltip("Use your own figure for the share of the unlabeled rows that is positive."))
         self.own_share = QDoubleSpinBox(suffix=" %", decimals=2, maximum=100, accessibleName="Share of positives")
-        self.chart = ChartView(self._session, (SIDE_WIDTH - 40, 112))
+        self.chart = ChartView(self._session, (400, 120))
         self.chart.setFixedWidth(self.chart.minimumWidth())
         budget_label = label("Rows I can re&view")
         budget_label.setBuddy(self.budget)

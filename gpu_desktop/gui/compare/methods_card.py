@@ -25,8 +25,9 @@ class MethodsCard(Card):
         lines = []
         for name, engine in ENGINES.items():
             self.boxes[name].setToolTip(tooltip(f"{engine.title}: {engine.summary}"))
-            self.boxes[name].setMinimumSize(1, self.use_buttons[name].sizeHint().height() - 2)
+            self.boxes[name].setMinimumSize(1, self.use_buttons[name].sizeHint().height())
             self.boxes[name].toggled.connect(self.refresh)
+            self.use_buttons[name].setStyleSheet("color: palette(link); font-weight: 600")
             self.use_buttons[name].setAccessibleName(f"Rank with {engine.title}")
             self.use_buttons[name].setToolTip(tooltip(f"Rank the candidates again with {engine.title}."))
             self._badges[name].setFixedHeight(self.fontMetrics().height() + 4)

@@ -13,7 +13,7 @@ from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL, TINY, theme
 from gpu_desktop.gui.widgets.chart_view import ChartView
 from gpu_desktop.gui.widgets.controls import Picker, button, label, tooltip
-from gpu_desktop.gui.widgets.layout import STRETCH, Card, row
+from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, row
 from gpu_desktop.gui.widgets.messages import Banner
 
 _CLASSES = {False: "F-score of the positive class", True: "F-score of the negative class"}
@@ -25,6 +25,7 @@ class ResultsCard(Card):
         self._session = session
         self.comparison: Comparison | None = None
         self.verdict = label(role="heading", wrap=True)
+        self.nuance = label(wrap=True)
         self.basis = label(role="badge")
         self.waiting = label(role="small")
         self.failures = Banner()
@@ -39,7 +40,7 @@ class ResultsCard(Card):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.chart)
         self._stack.addWidget(self.tables)
-        self.body.addWidget(self.verdict)
+        self.body.addLayout(column(self.verdict, self.nuance, gap=TINY))
         self.body.addLayout(row(self.basis, self.waiting, STRETCH, self.side, self.export_button))
         self.body.addWidget(self.failures)
         self.body.addLayout(row((self.pages, 1), self.chart.help_button, self.chart.save_button, gap=0))
@@ -69,7 +70,10 @@ class ResultsCard(Card):
         if comparison is None:
             self.chart.show_chart(None)
             return
-        self.verdict.setText(comparison.contest(negative).verdict)
+        headline, stop, rest = comparison.contest(negative).verdict.partition(". ")
+        self.verdict.setText(headline + stop.strip())
+        self.nuance.setText(rest)
+        self.nuance.setVisible(bool(rest))
         self.basis.setText("Against the true classes" if comparison.with_truth else "Estimates: no true classes")
         self.basis.setToolTip(tooltip(" ".join(comparison.notes)))
         failed = [f"{failure.title} could not be tested: {failure.message}" for failure in comparison.failures]

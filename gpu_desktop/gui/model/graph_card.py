@@ -16,8 +16,8 @@ from gpu_desktop.gui.model.graph_view import ZOOM_STEP, GraphView, label_font
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import HELP_NAME, explain_at
-from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, button, label, tooltip
-from gpu_desktop.gui.widgets.layout import Card, row
+from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, button, tooltip
+from gpu_desktop.gui.widgets.layout import STRETCH, Card, row
 from gpu_desktop.gui.worker import Job
 
 
@@ -29,24 +29,28 @@ class GraphCard(Card):
         self._session = session
         self._density: DensityView | None = None
         self.view = GraphView()
-        self.trees = Picker("Tree of the mixture", letters=18)
+        self.trees = Picker("Tree of the mixture", letters=14)
         self.trees.setToolTip(tooltip("Each tree describes one kind of positive; its weight is that kind's share."))
-        self.columns = Picker("Go to a column", letters=15)
+        self.columns = Picker("Go to a column", letters=18)
         self.columns.setPlaceholderText("Go to a column")
         self._help = button("", lambda: explain_at(self._help, STRUCTURE_HELP), "help", "quiet", HELP_NAME)
         self.save_button = save = menu_button(
             "Save", "save", {"Picture…": self.save_picture, "Network file…": self.save_network}
         )
+        self.enlarge_button = button("Enlarge", tip="Give the graph the whole tab.")
+        self.enlarge_button.setCheckable(True)
         zooms = (
             button("", partial(self.view.zoom_by, 1 / ZOOM_STEP), "minus", "quiet", "Zoom out"),
             button("", partial(self.view.zoom_by, ZOOM_STEP), "plus", "quiet", "Zoom in"),
             button("", self.view.fit, "fit", "quiet", "Show the whole graph"),
         )
-        hint = label(f"Click a column to explore it. {NOT_CAUSES}", "small", wrap=True)
-        self.body.addLayout(row((ElidedLabel(STRUCTURE_TITLE, "heading"), 1), self.trees, self._help, save, gap=TINY))
+        hint = ElidedLabel(f"{NOT_CAUSES} Click a column for more.", "small")
+        self.body.addLayout(row((ElidedLabel(STRUCTURE_TITLE, "heading"), 1), self._help, save, gap=TINY))
+        self.body.addWidget(hint)
         self.body.addWidget(self.view, 1)
-        self.body.addLayout(row((hint, 1), self.columns, *zooms, gap=TINY))
+        self.body.addLayout(row(self.columns, self.trees, STRETCH, *zooms, self.enlarge_button, gap=TINY))
         self.body.setContentsMargins(MEDIUM, SMALL, SMALL, SMALL)
+        self.body.setSpacing(TINY)
         self.trees.activated.connect(self._show_component)
         self.columns.activated.connect(lambda: self.view.chosen.emit(self.columns.value))
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView
 
 from gpu_desktop.charts.chart import shortened
 from gpu_desktop.engines.density_view import DensityView
@@ -25,6 +26,7 @@ class ProbabilityTable(TableView):
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.verticalHeader().show()
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._probabilities: _Probabilities | None = None
 
     def show_node(self, density: DensityView, component: int, node: int) -> None:
@@ -33,7 +35,7 @@ class ProbabilityTable(TableView):
         self._probabilities = model  # the view does not own it
         lines = [line for parent in model.parents for state in parent.states for line in _heading(state).splitlines()]
         widest = max(map(self.fontMetrics().horizontalAdvance, lines or ["All positives"]))
-        self.horizontalHeader().setDefaultSectionSize(max(round(1.15 * widest) + LARGE, 64))
+        self.horizontalHeader().setMinimumSectionSize(max(round(1.15 * widest) + LARGE, 64))
 
     def forget(self) -> None:
         self.setModel(None)

@@ -57,8 +57,8 @@ class WhatIf(QWidget):
         self._infer()
 
     def _infer(self) -> None:
-        lookups = self._session.lookups
-        lookups.cancel(lookups.find("shifts"))
+        inquiries = self._session.inquiries
+        inquiries.cancel(inquiries.find("shifts"))
         self.clear_button.setEnabled(bool(self.fixed))
         if self._density is None or not self.fixed:
             self.summary.setText("")
@@ -71,7 +71,7 @@ class WhatIf(QWidget):
         self.summary.setText(f"Among positives with {' and '.join(values)}, these become more common.")
         self.chart.show_chart(None, "Working it out…")
         work = partial(shifted_marginals, self._density, self._component, self.fixed)
-        lookups.start(Job("", work, self._show, key="shifts"))
+        inquiries.start(Job("", work, self._show, key="shifts"))
 
     def _show(self, shifts: Shifts) -> None:
         assert self._density is not None

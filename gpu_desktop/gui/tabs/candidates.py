@@ -9,11 +9,13 @@ from gpu_desktop.gui.candidates.outputs import Outputs
 from gpu_desktop.gui.candidates.review_bar import ReviewBar
 from gpu_desktop.gui.candidates.row_card import RowCard
 from gpu_desktop.gui.candidates.table import CandidateTable
-from gpu_desktop.gui.candidates.verdict_card import SIDE_WIDTH, VerdictCard
+from gpu_desktop.gui.candidates.verdict_card import VerdictCard
 from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
 from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL
 from gpu_desktop.gui.widgets.layout import column, row
+
+_SIDE_WIDTH = 372
 
 
 class CandidatesTab(Tab):
@@ -31,7 +33,7 @@ class CandidatesTab(Tab):
         self.exports = Outputs(desk, table)
         self.review = ReviewBar(desk)
         self.row_card = RowCard(desk, table)
-        self.row_card.setFixedWidth(SIDE_WIDTH)
+        self.row_card.setFixedWidth(_SIDE_WIDTH)
 
         tools = row((self.finder, 1), self.checks.reminder, self.exports)
         self.body.addWidget(self.verdict)

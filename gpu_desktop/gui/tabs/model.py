@@ -1,10 +1,11 @@
 """Tab 5: what did it learn?"""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget
 
 from gpu_desktop.analysis.result import Ranking
 from gpu_desktop.charts.bars import influence_chart
-from gpu_desktop.charts.distributions import distribution_chart
+from gpu_desktop.charts.distributions import distribution_charts
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.gui.model.graph_card import GraphCard
 from gpu_desktop.gui.model.node_card import NodeCard
@@ -12,7 +13,7 @@ from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import ChartCard
-from gpu_desktop.gui.widgets.controls import label
+from gpu_desktop.gui.widgets.controls import label, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 
 _NO_NETWORK = "This method learns no network of the columns; Automatic and the two GPU methods do."
@@ -35,8 +36,10 @@ class ModelTab(Tab):
         self.node = NodeCard(session)
 
         words = scrolling(column(self.account, STRETCH))
+        words.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a long account can be scrolled by key
+        words.setAccessibleName("What was done")
         words.setFixedHeight(_ACCOUNT_LINES * self.fontMetrics().lineSpacing() + TINY)
-        summary = Card("", self.method, words)
+        self._summary = summary = Card("", self.method, words)
         summary.body.setContentsMargins(MEDIUM, SMALL, SMALL, SMALL)
         summary.body.setSpacing(TINY)
         self._charts = column((self.distributions, 1), (self.influences, 1), gap=MEDIUM)
@@ -49,6 +52,7 @@ class ModelTab(Tab):
 
         self.graph.view.chosen.connect(self.choose)
         self.graph.component_changed.connect(self._show_component)
+        self.graph.enlarge_button.toggled.connect(self._make_room)
         self.node.closed.connect(self._close_node)
 
     def refresh(self) -> None:
@@ -59,16 +63,19 @@ class ModelTab(Tab):
         self._ranking = ranking
         engine, density = engine_class(ranking.settings.method), ranking.density
         self.method.setText(f"What was done: {engine.title}")
-        self.account.setText(" ".join([engine.summary, *ranking.description, *([] if density else [_NO_NETWORK])]))
-        self.influences.show_chart(influence_chart(ranking.influences))
-        self.distributions.show_chart(distribution_chart(ranking))
-        self.graph.show_density(density)
+        self.method.setToolTip(tooltip(engine.summary))
+        self.account.setText(
+            " ".join([*(ranking.description or [engine.summary]), *([] if density else [_NO_NETWORK])])
+        )
+        self.influences.show_charts(influence_chart(ranking.influences))
+        self.distributions.show_charts(*distribution_charts(ranking))
         # Without a graph, the two charts take its room, side by side.
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
         self.graph.setVisible(density is not None)
         self._whole.setDirection(across if density else down)
         self._whole.setStretch(0, 3 if density else 0)
         self._charts.setDirection(down if density else across)
+        self.graph.show_density(density)
 
     def forget(self) -> None:
         if self._ranking is not None:
@@ -76,14 +83,20 @@ class ModelTab(Tab):
             self.graph.show_density(None)
             self.node.probabilities.forget()
             for card in (self.distributions, self.influences):
-                card.show_chart(None)
+                card.show_charts()
 
     def choose(self, node: int | None) -> None:
         """Light up a column of the network and show its details, or go back to the charts."""
         self.graph.highlight(node)
         self._side.setCurrentIndex(int(node is not None))
+        self._make_room()
         if node is not None and self._ranking and self._ranking.density:
             self.node.show_node(self._ranking.density, self.graph.component, node)
+
+    def _make_room(self) -> None:
+        is_enlarged = self.graph.enlarge_button.isChecked() and self.graph.isVisibleTo(self)
+        self._summary.setVisible(not is_enlarged)
+        self._side.setVisible(not is_enlarged or self.graph.view.node is not None)
 
     def _close_node(self) -> None:
         self.choose(None)

@@ -9,7 +9,7 @@ from gpu_desktop.charts.chart import Chart
 from gpu_desktop.gui.exports import save_chart_as
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY, theme
-from gpu_desktop.gui.widgets.controls import ElidedLabel, button, tooltip
+from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, button, tooltip
 from gpu_desktop.gui.widgets.layout import Card, row
 from gpu_desktop.gui.worker import Job
 
@@ -119,17 +119,23 @@ class ChartView(QWidget):
 
 
 class ChartCard(Card):
-    """A chart under its title and its two buttons."""
+    """A chart under its title and its two buttons. Given several, the title becomes a choice between them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.view = ChartView(session)
         self._title = ElidedLabel(role="heading")
-        self.body.addLayout(row((self._title, 1), self.view.help_button, self.view.save_button, gap=0))
+        self.choice = Picker("Which chart to show")
+        self.choice.activated.connect(lambda: self.view.show_chart(self.choice.value))
+        buttons = row(self.view.help_button, self.view.save_button, gap=0)
+        self.body.addLayout(row((self._title, 1), (self.choice, 1), buttons))
         self.body.addWidget(self.view, 1)
-        self.body.setContentsMargins(MEDIUM, TINY, SMALL, SMALL)
-        self.body.setSpacing(0)
+        self.body.setContentsMargins(MEDIUM, SMALL, SMALL, SMALL)
+        self.body.setSpacing(TINY)
 
-    def show_chart(self, chart: Chart | None) -> None:
-        self._title.setText(chart.title if chart else "")
-        self.view.show_chart(chart)
+    def show_charts(self, *charts: Chart) -> None:
+        self.choice.offer({chart: chart.title for chart in charts})
+        self.choice.setVisible(len(charts) > 1)
+        self._title.setVisible(len(charts) <= 1)
+        self._title.setText(self.choice.currentText())
+        self.view.show_chart(self.choice.value)
