@@ -5,15 +5,13 @@ from typing import Any, Self, cast
 import numpy as np
 
 from gpu_desktop.base.errors import counted, listed, quoted
-from gpu_desktop.base.parallel import map_tasks, single_threaded_libraries, task_seed
+from gpu_desktop.base.parallel import single_threaded_libraries
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.auto.blend import Blend, find_corrections, learn_blend
 from gpu_desktop.engines.base import Engine, check_training
 from gpu_desktop.engines.density_view import DensityView
-from gpu_desktop.engines.positive_density import DensityLearner, PositiveDensity, build_view
+from gpu_desktop.engines.positive_density import build_view
 from gpu_desktop.features.training import TrainingSet
-
-_NETWORK_FOLDS = 5
 
 
 class Auto(Engine):
@@ -38,14 +36,12 @@ class Auto(Engine):
         seed = self._seed()
         with single_threaded_libraries():
             corrections = find_corrections(training, seed, progress.quiet())
-        fitted = _Corrected(corrections, seed).fit_training(training, progress.part(0.05, 0.85))
+        fitted = _Corrected(corrections, seed).fit_training(training, progress.part(0.05, 0.9))
         self.model_, self.held_out_, self.classes_ = fitted.model_, fitted.held_out_, fitted.classes_
-        density, self._view = self._learn_network(training, seed, progress.part(0.85, 1))
-        self._description = [
-            *_describe_blend(cast(Blend, self.model_), training),
-            "The network on the Model tab portrays the known positives; it has no part in the ranking.",
-            *density.describe(int(training.known.sum()))[1:],
-        ]
+        final = cast(Blend, self.model_)
+        densities = [cast(Blend, model).density for model in self.held_out_.models]
+        self._view = build_view(training, final.density, self.held_out_.folds, densities, None, progress.part(0.9, 1))
+        self._description = _describe(final, training)
         return self
 
     def describe(self) -> list[str]:
@@ -53,19 +49,6 @@ class Auto(Engine):
 
     def density_view(self) -> DensityView:
         return self._view
-
-    def _learn_network(
-        self, training: TrainingSet, seed: int, progress: Progress
-    ) -> tuple[PositiveDensity, DensityView]:
-        folds = self.held_out_.folds % _NETWORK_FOLDS
-
-        def learn_without(fold: int) -> PositiveDensity:
-            return DensityLearner(score="bic").learn(
-                training.take(folds != fold), task_seed(seed, fold), progress.quiet()
-            )
-
-        *densities, final = map_tasks(learn_without, range(int(folds.max()) + 2), progress.part(0, 0.7))
-        return final, build_view(training, final, folds, densities, None, progress.part(0.7, 1))
 
 
 class _Corrected(Engine):
@@ -79,7 +62,7 @@ class _Corrected(Engine):
         return learn_blend(training, self.corrections, seed, progress)
 
 
-def _describe_blend(blend: Blend, training: TrainingSet) -> list[str]:
+def _describe(blend: Blend, training: TrainingSet) -> list[str]:
     names = training.records.names
     sentences = [
         "Blended four models: how common each value is among known positives (naive Bayes), a weighted sum of the "

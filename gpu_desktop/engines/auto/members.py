@@ -111,12 +111,17 @@ class Kernel:
     held_out: Floats
 
     @classmethod
-    def fit(cls, inputs: Inputs, known: Mask, weights: Floats, random: np.random.Generator) -> Kernel:
-        weights = balanced(known, weights)
+    def fit(
+        cls, inputs: Inputs, known: Mask, choices: list[Floats], random: np.random.Generator, progress: Progress
+    ) -> Kernel:
+        """Fit once for each choice of weights and take the mean, which is as quick to score with as one."""
+        choices = [balanced(known, weights) for weights in choices]
+        weights = choices[0]
         variances = inputs.matrix.var(axis=0, dtype=np.float64) + 1e-12
-        slopes = fit_logistic(inputs.matrix, known, weights, LINEAR_PENALTY).coefficients
+        slopes = fit_logistic(inputs.curved, known, weights, LINEAR_PENALTY).coefficients
         owners = np.unique(inputs.matrix_owners, return_inverse=True)[1]
-        relevance = np.bincount(owners, slopes**2 * variances) / np.bincount(owners, variances)
+        effects = np.bincount(np.concatenate([owners, owners[inputs.numeric]]), slopes**2 * inputs.curved.var(axis=0))
+        relevance = effects / np.bincount(owners, variances)
         stretch = (relevance / (relevance.mean() + 1e-12) + 0.1)[owners] ** 0.25
         stretch /= np.sqrt(2 * variances @ stretch**2 + 1e-6)
         points = inputs.matrix * stretch
@@ -124,8 +129,15 @@ class Kernel:
         landmarks = points[_draw(weights + weights.mean(), _LANDMARKS, random)]
         values, vectors = np.linalg.eigh(_likeness(landmarks, landmarks))
         whitening = vectors[:, values > 1e-4] / np.sqrt(values[values > 1e-4])
-        line = fit_logistic(_likeness(points, landmarks) @ whitening, known, weights, _KERNEL_PENALTY)
-        return cls(stretch, landmarks, whitening @ line.coefficients, line.intercept, line.held_out)
+        features = (_likeness(points, landmarks) @ whitening).astype(np.float32)
+        lines = [fit_logistic(features, known, choice, _KERNEL_PENALTY) for choice in progress.over(choices)]
+        return cls(
+            stretch,
+            landmarks,
+            whitening @ np.mean([line.coefficients for line in lines], axis=0),
+            float(np.mean([line.intercept for line in lines])),
+            np.mean([line.held_out for line in lines], axis=0),
+        )
 
     def score(self, inputs: Inputs) -> Floats:
         return _likeness(inputs.matrix * self.stretch, self.landmarks) @ self.coefficients + self.intercept
@@ -149,6 +161,8 @@ class Forest:
         affordable = _BAG_SHARE * weights.sum() / np.quantile(weights, 0.9)
         bag_others = int(min(affordable, _BAG_SHARE * len(others), max(_OTHERS_TO_A_KNOWN * bag_positives, 10))) + 1
         even = float(np.log(bag_positives / bag_others))
+        width = inputs.matrix.shape[1]
+        tried = round(max(0.2 * width, np.sqrt(width)))
         state = np.random.RandomState(random.integers(2**31))
         trees, votes, voters = [], np.zeros(len(known)), np.zeros(len(known))
         for _ in range(_TREES):
@@ -156,7 +170,7 @@ class Forest:
             bag = np.concatenate(
                 [random.permutation(positives)[:bag_positives], others[_draw(weights, bag_others, random)]]
             )
-            tree = DecisionTreeRegressor(max_features=0.2, min_samples_leaf=2, random_state=state)
+            tree = DecisionTreeRegressor(max_features=tried, min_samples_leaf=2, random_state=state)
             with config_context(skip_parameter_validation=True):  # the checks cost more than a small tree
                 trees.append(tree.fit(inputs.matrix[bag], known[bag].astype(float), check_input=False))
             unseen = np.ones(len(known))
