@@ -1,6 +1,6 @@
 """The GPU engine's settings on the authors' folds, one change at a time and a few together.
 
-python -m benchmarks.variants DATA [--folds N] [--defaults]      (reads DATA/paper-folds)
+python -m benchmarks.variants DATA [--folds N] [--defaults] [--whole-grid]      (reads DATA/paper-folds)
 """
 
 import argparse
@@ -12,7 +12,9 @@ from benchmarks.stopwatch import timed
 from gpu_desktop.analysis.reproduce_folds import read_folds
 from gpu_desktop.base.parallel import map_tasks, task_seed
 from gpu_desktop.base.progress import UNWATCHED
+from gpu_desktop.engines.gpu import svm_tuning
 from gpu_desktop.engines.gpu.engine import SECOND_STAGE
+from gpu_desktop.engines.gpu.second_stage import MOST_SVM_ROWS
 from gpu_desktop.engines.registry import build_engine
 from gpu_desktop.statistics.measures import auc, f_score
 
@@ -44,7 +46,10 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--folds", type=int, default=10, help="how many of each case's ten folds to run")
     parser.add_argument("--defaults", action="store_true", help="run only the two engines at their defaults")
+    parser.add_argument("--whole-grid", action="store_true", help="cross-validate all 49 points on all the SVM's rows")
     options = parser.parse_args()
+    if options.whole_grid:
+        svm_tuning.FIRST_ROUND_ROWS = 2 * MOST_SVM_ROWS
     folds = read_folds(options.data / "paper-folds", numbers=range(1, options.folds + 1))
     print(f"{len(folds)} folds\n\n| Engine | Settings | F1 | AUC | CPU s |\n|---|---|---|---|---|")
     for name, settings in DEFAULTS + ([] if options.defaults else [("gpu-bn", settings) for settings in VARIANTS]):

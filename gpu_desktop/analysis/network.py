@@ -15,7 +15,7 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.engines.density_view import DensityView
 
-MOST_EXACT_CELLS = 100_000  # in the largest table that exact inference builds
+MOST_EXACT_CELLS = 4_000_000  # in all the tables that exact inference builds
 _BATCHES = 10
 _DRAWS_IN_A_BATCH = 20_000
 _FEWEST_USEFUL_DRAWS = 400
@@ -69,7 +69,7 @@ def shifted_marginals(
 
 
 def _elimination_order(network: BayesianNetwork, progress: Progress) -> list[int] | None:
-    """Order the nodes so that summing them out builds small tables; None if one would still be too large."""
+    """Order the nodes so that summing them out builds small tables; None if they would still be too large."""
     linked: dict[int, set[int]] = {node: {node} for node in range(len(network.parents))}
     for child, parents in enumerate(network.parents):
         for one, other in combinations((child, *parents), 2):
@@ -79,11 +79,12 @@ def _elimination_order(network: BayesianNetwork, progress: Progress) -> list[int
     def cells(node: int) -> int:
         return prod(network.cardinalities[member] for member in linked[node])
 
-    order = []
+    order, total = [], 0
     while linked:
         progress.check()
         node = min(linked, key=cells)
-        if cells(node) > MOST_EXACT_CELLS:
+        total += cells(node)
+        if total > MOST_EXACT_CELLS:
             return None
         order.append(node)
         neighbours = linked.pop(node) - {node}

@@ -29,7 +29,7 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
         axes = plain_axes(figure, palette, grid="")
         axes.barh(range(len(shown)), effects, 0.62, color=[palette.series[effect < 0] for effect in effects])
         axes.axvline(0, color=palette.muted, linewidth=0.8)
-        name_rows(axes, palette, [fitted(figure, reason.text, roomy) for reason in shown], fewest=4)
+        name_rows(axes, palette, [fitted(figure, reason.text, roomy) for reason in shown], fewest=5)
         axes.set_xlim(min(*effects, -0.4 * reach) * 1.03, max(*effects, 0.6 * reach) * 1.03)
         axes.set_xticks([])
         axes.spines[:].set_visible(False)

@@ -23,7 +23,7 @@ class Chart:
     title: str
     help: str  # the answer to "what am I looking at?"
     draw: Callable[[Figure, Palette], None]
-    size: tuple[int, int] = (720, 400)  # in pixels, when saved or printed
+    size: tuple[int, int] = (720, 340)  # in pixels, when saved or printed
 
 
 def shortened(text: str, longest: int) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpu_desktop.analysis.compare_result import Comparison
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, add_legend, name_rows, plain_axes, shortened
-from gpu_desktop.charts.comparison_style import CEILING, class_words, line_style, measure_name, method_colour
+from gpu_desktop.charts.comparison_style import class_words, line_style, measure_name, method_colour
 from gpu_desktop.charts.palette import Palette
 
 if TYPE_CHECKING:
@@ -32,7 +32,9 @@ def f_score_chart(comparison: Comparison, negative: bool = False) -> Chart:
         axes.axvline(floor, color=palette.muted, linestyle=":", linewidth=1.5, label=words)
         if comparison.ceiling is not None:
             top = comparison.ceiling.figures.f_score(negative).value
-            axes.axvline(top, color=palette.text, linestyle="--", linewidth=1.1, label=f"{CEILING}: {top:.2f}")
+            axes.axvline(
+                top, color=palette.text, linestyle="--", linewidth=1.1, label=f"{comparison.ceiling.title}: {top:.2f}"
+            )
         name_rows(axes, palette, [shortened(method.title, 40) for method in methods], fewest=4)
         axes.set_xlim(0, 1.005)
         add_legend(figure, palette)
@@ -43,7 +45,7 @@ def f_score_chart(comparison: Comparison, negative: bool = False) -> Chart:
         "the table to the next: where two such lines overlap widely, the methods are about equally good. A method "
         "that does not pass the dotted line is no better than giving every row the same answer."
     )
-    return Chart(title, explanation, draw)
+    return Chart(title, explanation, draw, (720, 130 + 30 * max(len(comparison.methods), 4)))
 
 
 def share_chart(comparison: Comparison, negative: bool = False) -> Chart:
@@ -87,7 +89,7 @@ def wins_chart(comparison: Comparison, negative: bool = False) -> Chart:
             mean = f"{standings.mean_ranks[own]:.1f}"
             axes.text(len(order) + 0.1, row, mean, ha="center", va="center", color=palette.text, fontsize=FONT_SIZE)
         letters = [chr(ord("A") + place) for place in range(len(order))]
-        titles = [shortened(comparison.methods[own].title, 34) for own in order]
+        titles = [shortened(comparison.methods[own].title, 40) for own in order]
         name_rows(axes, palette, [f"{title}   {letter}" for title, letter in zip(titles, letters, strict=True)])
         axes.set_xticks([*range(len(order)), len(order) + 0.1], [*letters, "Mean\nrank"], color=palette.text)
         axes.tick_params(axis="x", length=0, labeltop=True, labelbottom=False)
@@ -101,4 +103,4 @@ def wins_chart(comparison: Comparison, negative: bool = False) -> Chart:
     )
     estimated = "" if comparison.with_truth else "estimated "
     title = f"Wins and mean ranks, by the {estimated}F-score of the {class_words(negative)}"
-    return Chart(title, explanation, draw)
+    return Chart(title, explanation, draw, (720, 130 + 30 * max(len(comparison.methods), 4)))

@@ -3,10 +3,8 @@
 from typing import Any
 
 from gpu_desktop.analysis.compare_result import Comparison, MethodResult
-from gpu_desktop.charts.chart import shortened
+from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.palette import Palette
-
-CEILING = "Given the true classes"
 
 
 def method_colour(comparison: Comparison, method: MethodResult, palette: Palette) -> str:
@@ -16,13 +14,13 @@ def method_colour(comparison: Comparison, method: MethodResult, palette: Palette
 
 def line_style(comparison: Comparison, method: MethodResult, palette: Palette) -> dict[str, Any]:
     if method is comparison.ceiling:
-        return {"color": palette.text, "linestyle": "--", "linewidth": 1.1, "label": CEILING}
+        return {"color": palette.text, "linestyle": "--", "linewidth": 1.1, "label": method.title}
     colour_repeats = comparison.settings.methods.index(method.name) >= len(palette.series)
     return {
         "color": method_colour(comparison, method, palette),
         "linestyle": "-." if colour_repeats else "-",
         "linewidth": 1.7,
-        "label": shortened(method.title, 34),
+        "label": wrapped(method.title, 28),
     }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpu_desktop.analysis.result import Ranking
 from gpu_desktop.base.arrays import Floats
-from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
+from gpu_desktop.charts.chart import FONT_SIZE, Chart, add_legend, plain_axes
 from gpu_desktop.charts.palette import Palette
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _histograms(
     title: str, explanation: str, axis: str, known: Floats, unlabeled: Floats, cut: float | None = None
 ) -> Chart:
     def draw(figure: Figure, palette: Palette) -> None:
-        axes = plain_axes(figure, palette, axis, "Share of each group")
+        axes = plain_axes(figure, palette, axis, "Share")
         edges = _edges(known, unlabeled, cut)
         groups = (("Unlabeled rows", unlabeled, palette.series[1]), ("Known positives", known, palette.series[0]))
         for name, values, colour in groups:
@@ -56,10 +56,11 @@ def _histograms(
             axes.stairs(shares, edges, fill=True, facecolor=(colour, 0.3), label=label)
             axes.stairs(shares, edges, color=colour, linewidth=1.4)
         if cut is not None:
-            below = int((unlabeled <= cut).sum()), int((known <= cut).sum())
-            label = f"Reliable negatives, left of the cut: {below[0]:,} unlabeled\n({below[1]:,} known also fall there)"
+            counts = f"{(unlabeled <= cut).sum():,} unlabeled, {(known <= cut).sum():,} known"
+            words = f"Below the reliable-negative cut: {counts}"
+            axes.set_title(words, loc="left", color=palette.text, fontsize=FONT_SIZE - 0.5, pad=4)
             axes.axvspan(edges[0], cut, color=palette.muted, alpha=0.08, linewidth=0)
-            axes.axvline(cut, color=palette.text, linestyle="--", linewidth=1.2, label=label)
+            axes.axvline(cut, color=palette.text, linestyle="--", linewidth=1.2)
         axes.set_xlim(edges[0], edges[-1])
         axes.locator_params(axis="y", steps=[1, 2, 5, 10], nbins=5)
         axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")

@@ -1,7 +1,7 @@
 """Where a network's columns and arcs go: in layers from the top down (Sugiyama's method). Nothing is drawn here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -18,12 +18,14 @@ MOST_UNCONNECTED = 60
 LABEL_SIZE = 12  # pixels, as are all lengths here
 _LINE_LENGTH = 17
 _GAP = 14
-_LAYER_GAPS = (30, 64)
+_LAYER_GAPS = (28, 52)
 _MARGIN = 16
 _SWEEPS = 8
+_NARROWEST_PAGE = 560.0
+_AREA_PER_WIDTH = 140  # a layer's height times the page's ratio of width to height
 
 Point = tuple[float, float]
-_Slot = int | tuple[Arc, int]  # a node, or the place where a long arc passes through a layer
+_Slot = int | tuple[int, int]  # a node; or a node and a layer that its long arcs pass through, as one bundle
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def lay_out(names: Sequence[str], arcs: Sequence[Arc], measure: Callable[[str], 
     tallest = max((sized[node].height for node in alone[:MOST_UNCONNECTED]), default=0)
     singles = [_single(replace(sized[node], height=tallest, connected=False)) for node in alone[:MOST_UNCONNECTED]]
     area = sum((piece.width + _GAP) * (piece.height + _GAP) for piece in pieces + singles)
-    page = max([560.0, 1.5 * area**0.5, *(piece.width for piece in pieces)])
+    page = max([_NARROWEST_PAGE, 1.5 * area**0.5, *(piece.width for piece in pieces)])
 
     sections = [_flow(pieces, page, 2 * _GAP)] if pieces else []
     if len(shown) < len(arcs):
@@ -145,26 +147,32 @@ def _flow(pieces: Sequence[GraphLayout], page: float, gap: float) -> GraphLayout
 
 
 def _layered(graph: nx.DiGraph, sized: dict[int, Box], strongest: float) -> GraphLayout:
-    depth = _depths(graph)
+    depth = _depths(graph, sized)
     arcs = sorted((arc for *_, arc in graph.edges(data="arc")), key=lambda arc: (arc.parent, arc.child))
     routes: dict[Arc, list[_Slot]] = {
-        arc: [arc.parent, *((arc, level) for level in range(depth[arc.parent] + 1, depth[arc.child])), arc.child]
+        arc: [arc.parent, *((arc.parent, level) for level in range(depth[arc.parent] + 1, depth[arc.child])), arc.child]
         for arc in arcs
     }
     level_of = {slot: depth[arc.parent] + step for arc in arcs for step, slot in enumerate(routes[arc])}
     steps = nx.Graph(pair for route in routes.values() for pair in pairwise(route))
     layers: list[list[_Slot]] = [[] for _ in range(max(depth.values()) + 1)]
-    # A depth-first start already draws a tree without crossings.
-    for slot in nx.dfs_preorder_nodes(steps, min(graph, key=lambda node: (depth[node], node))):
-        layers[level_of[slot]].append(slot)
     neighbours = {slot: list(steps[slot]) for slot in level_of}
+
+    def branches_in_the_middle(slots: Iterable[_Slot]) -> list[_Slot]:
+        ordered = sorted(slots, key=lambda slot: (isinstance(slot, tuple), len(neighbours[slot])))
+        return ordered[::2] + ordered[1::2][::-1]
+
+    # A depth-first start already draws a tree without crossings.
+    root = min(graph, key=lambda node: (depth[node], node))
+    for slot in nx.dfs_preorder_nodes(steps, root, sort_neighbors=branches_in_the_middle):
+        layers[level_of[slot]].append(slot)
     layers = _untangled(layers, neighbours)
     x = _positions(layers, neighbours, {slot: sized[slot].width if slot in sized else -6.0 for slot in level_of})
 
     heights = np.array([max(sized[slot].height if slot in sized else 0 for slot in layer) for layer in layers])
     # The further sideways a layer's arcs run, the more room it gets.
     reach = [max(abs(x[slot] - x[other]) for slot in layer for other in neighbours[slot]) for layer in layers]
-    gaps = np.clip(np.array(reach) / 7, *_LAYER_GAPS)
+    gaps = np.clip(np.array(reach) / 10, *_LAYER_GAPS)
     tops = np.cumsum(heights + gaps) - heights - gaps[0]
     bottoms = tops + heights
     boxes = {node: replace(sized[node], x=x[node], y=tops[level] + heights[level] / 2) for node, level in depth.items()}
@@ -188,13 +196,34 @@ def _layered(graph: nx.DiGraph, sized: dict[int, Box], strongest: float) -> Grap
     return _moved(GraphLayout(ordered, tuple(map(link, arcs)), (), right - left, bottoms[-1]), -left, 0)
 
 
-def _depths(graph: nx.DiGraph) -> dict[int, int]:
-    """Put each node below its parents, and then as near to its children as shortens the arcs."""
-    depth = {node: level for level, nodes in enumerate(nx.topological_generations(graph)) for node in sorted(nodes)}
+def _depths(graph: nx.DiGraph, sized: dict[int, Box]) -> dict[int, int]:
+    """Put each node below its parents. What would make a layer too wide for a page goes further down."""
+    room = {node: sized[node].width + _GAP for node in graph}
+    page = max(_NARROWEST_PAGE, (_AREA_PER_WIDTH * sum(room.values())) ** 0.5)
+    below: dict[int, int] = {}  # the longest way down from each node
+    for node in reversed(list(nx.topological_sort(graph))):
+        below[node] = 1 + max((below[child] for child in graph.successors(node)), default=0)
+    strength = {node: max((arc.strength for *_, arc in graph.in_edges(node, "arc")), default=0) for node in graph}
+    waiting = sorted(graph, key=lambda node: (-below[node], -strength[node], node))
+    depth: dict[int, int] = {}
+    filled: list[float] = []
+    while waiting:
+        filled.append(0.0)
+        for node in [node for node in waiting if all(parent in depth for parent in graph.predecessors(node))]:
+            if not filled[-1] or filled[-1] + room[node] <= page:
+                depth[node] = len(filled) - 1
+                filled[-1] += room[node]
+                waiting.remove(node)
+    # Where there is room, a node moves down to its children if that shortens more arcs than it lengthens.
     for node in reversed(list(depth)):
         if graph.out_degree(node) > graph.in_degree(node):
-            depth[node] = min(depth[child] for child in graph.successors(node)) - 1
-    return depth
+            level = min(depth[child] for child in graph.successors(node)) - 1
+            if filled[level] + room[node] <= page:
+                filled[depth[node]] -= room[node]
+                filled[level] += room[node]
+                depth[node] = level
+    levels = sorted(set(depth.values()))
+    return {node: levels.index(level) for node, level in depth.items()}
 
 
 def _untangled(layers: list[list[_Slot]], neighbours: dict[_Slot, list[_Slot]]) -> list[list[_Slot]]:
@@ -224,14 +253,17 @@ def _positions(
 ) -> dict[_Slot, float]:
     """Move each slot toward its neighbours. The nearest placing that keeps order and gaps is an isotonic fit."""
     packed = []
+    spans = [sum(widths[slot] + _GAP for slot in layer) for layer in layers]
+    slacks = [(1.15 * max(spans) - span) / 2 for span in spans]  # or layers drift ever further sideways
     x: dict[_Slot, float] = {}
     for layer in layers:
         room = np.array([widths[slot] + _GAP for slot in layer])
         packed.append(np.cumsum(room) - room / 2 - room.sum() / 2)
         x.update(zip(layer, packed[-1].tolist(), strict=True))
     for sweep in range(_SWEEPS):
-        for layer, tight in list(zip(layers, packed, strict=True))[:: -1 if sweep % 2 else 1]:
+        for layer, tight, slack in list(zip(layers, packed, slacks, strict=True))[:: -1 if sweep % 2 else 1]:
             wanted = np.array([sum(x[other] for other in neighbours[slot]) / len(neighbours[slot]) for slot in layer])
             pull = [len(neighbours[slot]) if isinstance(slot, int) else 6 for slot in layer]  # long arcs stay straight
-            x.update(zip(layer, (isotonic_regression(wanted - tight, weights=pull).x + tight).tolist(), strict=True))
+            shifts = isotonic_regression(wanted - tight, weights=pull).x.clip(-slack, slack)
+            x.update(zip(layer, (tight + shifts).tolist(), strict=True))
     return x

@@ -41,7 +41,7 @@ def shifts_chart(variables: Sequence[Variable], shifts: Shifts, fixed: Collectio
             bars = axes.barh(rows + offset, shares, 0.33, color=colour, label=name)
             axes.bar_label(bars, fmt="{:.0%}", padding=3, color=palette.muted, fontsize=FONT_SIZE - 1.5)
         names = [
-            f"{fitted(figure, variable.name)}\n{fitted(figure, variable.states[state])}"
+            f"{fitted(figure, variable.name)}\n= {fitted(figure, variable.states[state])}"
             for variable, state in zip(shown, states, strict=True)
         ]
         name_rows(axes, palette, names, fewest=5)

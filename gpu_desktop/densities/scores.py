@@ -74,7 +74,8 @@ def _log_rising(prior: Floats, counts: Ints) -> Floats:
     """Sum ln Γ(prior + count) − ln Γ(prior) within each slice. Most counts are 0 and add nothing."""
     filled = np.flatnonzero(counts)
     slices = filled % len(prior)
-    return np.bincount(slices, gammaln(prior[slices] + counts.ravel()[filled]) - gammaln(prior)[slices], len(prior))
+    terms = gammaln(prior[slices] + counts.ravel()[filled]) - gammaln(prior)[slices]
+    return np.bincount(slices, terms, len(prior)).astype(float)
 
 
 SCORES: dict[str, type[Score]] = {"k2": K2, "bic": BIC, "bdeu": BDeu}

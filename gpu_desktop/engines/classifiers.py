@@ -25,8 +25,9 @@ CLASSIFIERS = {
     "boosting": "Gradient boosting",
 }
 MOST_ROWS = 30_000
-_MOST_CELLS = 8_000_000  # of a dense matrix
+_MOST_CELLS = 8_000_000  # of a dense matrix; trees get half as many
 _MOST_TREE_COLUMNS = 300
+_BINS = 63
 _TREES = 100
 _SUREST = 1e-4  # how near a probability may come to 0 or 1, so that its log-odds are finite
 
@@ -62,16 +63,19 @@ def fit_classifier(
     estimator = _named(name, seed, len(positive)) if name else _seeded_copy(choice, seed)
     trees = name in ("forest", "boosting")
     dense = trees or not (sparse.issparse(matrix) and _takes_sparse(estimator))
-    most = _MOST_TREE_COLUMNS if trees else max(_MOST_CELLS // len(positive), _MOST_TREE_COLUMNS)
+    most = max(_MOST_CELLS // len(positive), 100)
+    most = min(most // 2, _MOST_TREE_COLUMNS) if trees else most
     columns = _telling_columns(matrix, positive, weights, most) if dense and matrix.shape[1] > most else None
     matrix, labels = _view(matrix, columns, dense), positive.astype(int)
+    if name == "boosting":
+        matrix = _coarsened(matrix)
 
     if weights is not None and not has_fit_parameter(estimator, "sample_weight"):
         rows = _draw_by_weight(positive, weights, seed)
         matrix, labels, weights = matrix[rows], labels[rows], None
     weighting = {} if weights is None else {"sample_weight": weights}
     if trees:
-        step = int(np.clip(100_000_000 // matrix.size, 10, _TREES))
+        step = int(np.clip(50_000_000 // matrix.size, 15, _TREES))
         for grown in range(step, _TREES + step, step):
             progress.check()
             estimator.set_params(**{"n_estimators" if name == "forest" else "max_iter": min(grown, _TREES)})
@@ -107,7 +111,7 @@ def _named(name: str, seed: int, rows: int) -> Any:
         max_leaf_nodes=12,
         min_samples_leaf=int(np.clip(rows // 20, 1, 20)),
         l2_regularization=1.0,
-        max_bins=63,
+        max_bins=_BINS,
         early_stopping=False,
         warm_start=True,
         random_state=seed,
@@ -128,6 +132,20 @@ def _view(matrix: Any, columns: Ints | None, dense: bool) -> Matrix:
     if columns is not None:
         matrix = matrix[:, columns]
     return matrix.toarray() if dense and sparse.issparse(matrix) else matrix
+
+
+def _coarsened(matrix: Floats) -> Floats:
+    """Move each value to the nearest of a few, as boosting is twenty times slower when it must bin weighted rows.
+
+    It then splits halfway between those values, so rows to be scored need no such treatment.
+    """
+    coarse = np.array(matrix, order="F")
+    for column in coarse.T:
+        levels = np.unique(column)
+        if len(levels) > _BINS:
+            levels = levels[np.linspace(0, len(levels) - 1, _BINS).round().astype(int)]
+            column[:] = levels[np.searchsorted((levels[:-1] + levels[1:]) / 2, column)]
+    return coarse
 
 
 def _telling_columns(matrix: Any, positive: Mask, weights: Floats | None, most: int) -> Ints:

@@ -25,7 +25,7 @@ from gpu_desktop.export.comparison import ComparisonTable, comparison_tables
 from gpu_desktop.tables.columns import Role
 from gpu_desktop.tables.labels import ColumnValues
 
-_FEWEST_CANDIDATES, _MOST_CANDIDATES = 25, 100
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 50
 _MOST_NAMES = 150
 _UNSEEN = {
     Role.ID: "Left out: the ID",

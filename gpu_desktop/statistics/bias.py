@@ -24,7 +24,7 @@ _MOST_VARIABLES = 70
 _MOST_STATES = 600
 _MOST_SUSPECTS = 6
 _PENALTY = 4.0
-_FEWEST_KNOWN = 8
+FEWEST_TO_JUDGE = 8
 _WORTH_ASKING = 0.7
 _EXHAUSTED = 0.9
 
@@ -122,7 +122,7 @@ def _gather_signs(
     progress: Progress,
     thinning: float,
 ) -> list[_Signs]:
-    if min(known.sum(), (~known).sum()) < _FEWEST_KNOWN:
+    if min(known.sum(), (~known).sum()) < FEWEST_TO_JUDGE:
         return []
     random = np.random.default_rng(seed)
     sides = (np.flatnonzero(known), _MOST_KNOWN), (np.flatnonzero(~known), _MOST_OTHERS)

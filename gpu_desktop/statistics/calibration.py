@@ -37,9 +37,7 @@ class HitCurve:
     high: np.ndarray
 
 
-def fit_calibration(
-    known_scores: np.ndarray, unlabeled_scores: np.ndarray, share: float
-) -> Calibration:
+def fit_calibration(known_scores: np.ndarray, unlabeled_scores: np.ndarray, share: float) -> Calibration:
     """Fit probabilities that sum, over the unlabeled rows, to `share` of their number."""
     grid = _Grid.over(known_scores, unlabeled_scores)
     return Calibration(grid.knots, _probabilities(grid.known, grid.unlabeled, share))
@@ -57,9 +55,7 @@ def expected_hits(
     steps = np.concatenate([np.geomspace(1, total, 150), np.linspace(1, total, 100)])
     k = np.unique(steps.round().astype(np.int64))
 
-    calibration = Calibration(
-        grid.knots, _probabilities(grid.known, grid.unlabeled, share.estimate)
-    )
+    calibration = Calibration(grid.knots, _probabilities(grid.known, grid.unlabeled, share.estimate))
     expected = np.cumsum(calibration(np.sort(unlabeled_scores)[::-1]))[k - 1]
 
     random = np.random.default_rng(seed)
@@ -86,10 +82,7 @@ class _Grid:
     @classmethod
     def over(cls, known_scores: np.ndarray, unlabeled_scores: np.ndarray) -> "_Grid":
         known, unlabeled = np.sort(known_scores), np.sort(unlabeled_scores)
-        picked = [
-            scores[np.linspace(0, len(scores) - 1, 100).round().astype(int)]
-            for scores in (known, unlabeled)
-        ]
+        picked = [scores[np.linspace(0, len(scores) - 1, 100).round().astype(int)] for scores in (known, unlabeled)]
         knots = np.unique(np.concatenate(picked)).astype(float)
         return cls(knots, _spread(known, knots), _spread(unlabeled, knots))
 
@@ -100,15 +93,11 @@ def _spread(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
     below = position.astype(int)
     upper_part = position - below
     size = len(knots) + 1
-    counts = np.bincount(below, 1 - upper_part, size) + np.bincount(
-        below + 1, upper_part, size
-    )
+    counts = np.bincount(below, 1 - upper_part, size) + np.bincount(below + 1, upper_part, size)
     return counts[:-1]
 
 
-def _probabilities(
-    known: np.ndarray, unlabeled: np.ndarray, share: float
-) -> np.ndarray:
+def _probabilities(known: np.ndarray, unlabeled: np.ndarray, share: float) -> np.ndarray:
     """Scale the density ratio at each knot until, capped at one, it sums to the hidden count."""
     ratio = _density_ratio(known, unlabeled)
     # With the knots from j upward capped, the rest must supply what is left of the hidden count.

@@ -32,7 +32,7 @@ def split_block(block: str, separator: str, width: int, quotes: bool, first_line
         if len(marks) % 2 or not (is_end[beside] | (signs[beside] == _QUOTE)).all():
             return None
         ends = ends[np.searchsorted(marks, ends) % 2 == 0]
-    rows = data.count(b"\n")
+    rows = int(np.count_nonzero(signs == _NEWLINE))
     if len(ends) != rows * width or len(ends) >= 1 << 21 or (signs[ends[width - 1 :: width]] != _NEWLINE).any():
         return None
     lengths = np.diff(ends, prepend=-1) - 1

@@ -1,4 +1,4 @@
-"""From a column's texts to the values that the methods see, by its spec: a guessed one, or one stored with a project."""
+"""From a column's texts to the values that the methods see, by a spec that was guessed or stored with a project."""
 
 from collections.abc import Callable, Iterable
 

@@ -19,9 +19,7 @@ def lines_of(chart):
 
 def test_the_cut_counts_the_rows_at_or_below_it():
     chart = likelihood_chart(np.array([-9.0, -2, -1]), np.array([-12.0, -10, -8, -8, -3]), cut=-8)
-    (label,) = lines_of(chart)
-    assert "4 unlabeled" in label
-    assert "1 known" in label
+    assert build_figure(chart).axes[0].get_title("left").endswith("4 unlabeled, 1 known")
 
 
 @pytest.mark.parametrize("values", [[1.0, 1.0, 1.0], [-np.inf, 0.0, 1.0]])

@@ -47,6 +47,14 @@ def test_stronger_arcs_are_wider_and_unconnected_columns_stand_apart():
     assert alone.y == max(box.y for box in layout.boxes)
 
 
+def test_a_column_with_68_children_still_fits_a_page():
+    layout = laid_out(
+        [f"column number {number}" for number in range(69)], [Arc(0, child, 1.0) for child in range(1, 69)]
+    )
+    assert len(layout.links) == 68
+    assert layout.width < 3 * layout.height
+
+
 def test_2000_columns_show_their_strongest_arcs_and_say_so():
     names, arcs = random_network(2000, 1500, 0)
     layout = laid_out(names, arcs)

@@ -195,7 +195,7 @@ def test_markup_stays_text_on_screen_and_the_report_saves_as_pdf(qtbot, session,
     settle(qtbot, session)
     content = (tmp_path / "report.pdf").read_bytes()
     assert content.startswith(b"%PDF")
-    assert content.count(b"/Subtype /Image") >= 4
+    assert content.count(b"/ColorSpace /DeviceRGB") >= 5  # every chart
 
 
 def test_closing_the_work_empties_the_tab(qtbot, session, tab):

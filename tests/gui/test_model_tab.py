@@ -55,7 +55,7 @@ def test_fixing_a_value_shifts_the_column_that_follows_it(qtbot, session, tab):
     tab.node.pages.setCurrentWidget(tab.node.what_if)
     states = session.ranking.density.variables[node_named(tab, "colour")].states
     pick(qtbot, session, tab.node.what_if.value, states.index("green"))
-    assert build_figure(tab.node.what_if.chart.chart).axes[0].get_yticklabels()[0].get_text() == "shade\ncool"
+    assert build_figure(tab.node.what_if.chart.chart).axes[0].get_yticklabels()[0].get_text() == "shade\n= cool"
 
 
 def test_a_forbidden_link_is_gone_after_the_next_run(qtbot, session, tab):

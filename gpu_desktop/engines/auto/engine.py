@@ -1,13 +1,12 @@
-"""The default engine: the blend for the ranking, and a network of the known positives to look at."""
+"""The default engine."""
 
 from typing import Any, Self, cast
-
-import numpy as np
 
 from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.base.parallel import single_threaded_libraries
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.engines.auto.blend import Blend, find_corrections, learn_blend
+from gpu_desktop.engines.auto.blend import Blend, learn_blend
+from gpu_desktop.engines.auto.plan import Plan, make_plan
 from gpu_desktop.engines.base import Engine, check_training
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.positive_density import build_view
@@ -19,65 +18,76 @@ class Auto(Engine):
 
     title = "Automatic"
     summary = (
-        "Blends four kinds of model, and allows for known positives that were found in only one corner of the table. "
-        "The best choice unless you have a reason for another."
+        "Blends several kinds of model, and allows for known positives that were found in only one corner of the "
+        "table. The best choice unless you have a reason for another."
     )
-    takes_arcs = True
     source = "This program's own method, described in its manual."
+    takes_arcs = True
 
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
-        return learn_blend(training, find_corrections(training, seed, progress), seed, progress)
+        return learn_blend(training, make_plan(training, seed, progress.quiet()), seed, progress)
 
     def fit_training(self, training: TrainingSet, progress: Progress = UNWATCHED) -> Self:
         check_training(training)
         seed = self._seed()
         with single_threaded_libraries():
-            corrections = find_corrections(training, seed, progress.quiet())
-        fitted = _Corrected(corrections, seed).fit_training(training, progress.part(0.05, 0.9))
-        self.model_, self.held_out_, self.classes_ = fitted.model_, fitted.held_out_, fitted.classes_
-        final = cast(Blend, self.model_)
-        densities = [cast(Blend, model).density for model in self.held_out_.models]
-        self._view = build_view(training, final.density, self.held_out_.folds, densities, None, progress.part(0.9, 1))
+            plan = make_plan(training, seed, progress.part(0, 0.15))
+        fitted = _Planned(plan, seed).fit_training(training, progress.part(0.15, 0.95))
+        final, held_out = cast(Blend, fitted.model_), fitted.held_out_
+        densities = [cast(Blend, model).density for model in held_out.models]
+        self._view = build_view(training, final.density, held_out.folds, densities, None, progress.part(0.95, 1))
         self._description = _describe(final, training)
+        self.model_, self.held_out_, self.classes_ = final, held_out, fitted.classes_
         return self
 
     def describe(self) -> list[str]:
-        return self._description
+        return list(self._description)
 
     def density_view(self) -> DensityView:
         return self._view
 
 
-class _Corrected(Engine):
-    """The blend under corrections settled beforehand. Folds that each chose their own would not share a scale."""
+class _Planned(Engine):
+    """Learns every fold by one plan."""
 
-    def __init__(self, corrections: dict[int, float], random_state: int) -> None:
-        self.corrections = corrections
+    def __init__(self, plan: Plan, random_state: int) -> None:
+        self.plan = plan
         self.random_state = random_state
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
-        return learn_blend(training, self.corrections, seed, progress)
+        return learn_blend(training, self.plan, seed, progress)
 
 
 def _describe(blend: Blend, training: TrainingSet) -> list[str]:
-    names = training.records.names
-    sentences = [
-        "Blended four models: how common each value is among known positives (naive Bayes), a weighted sum of the "
-        "columns (logistic regression), likeness to other rows (a kernel model) and a forest of decision trees.",
-        "Unlabeled rows served as negatives only as far as a first, rough list made them look unlike the positives.",
-    ]
-    for column, share in blend.corrections.items():
+    names, plan = training.records.names, blend.plan
+    sentences = blend.density.describe(int(training.known.sum()))
+    if plan.usual > 1e-6:
+        sentences += [
+            "That network and a first, rough list told which unlabeled rows could be trusted as negatives.",
+            "Then it blended four models: how common each value is among positives (naive Bayes), a weighted sum of "
+            "the columns (logistic regression), likeness to other rows (a kernel model) and a forest of decision trees.",
+        ]
+    else:
+        sentences.append(
+            "The ranking does not use that network. It blends a weighted sum of the columns (logistic regression) "
+            "with a forest of decision trees."
+        )
+    if plan.boosting:
+        sentences.append(
+            f"Boosted trees, which find columns that act together, did well here and got {plan.boosting:.0%} of the say."
+        )
+    for column, share in plan.corrections.items():
+        extent = "The whole" if share > 0.99 else f"{share:.0%} of the"
         sentences.append(
             f"The known positives crowd into part of {quoted(names[column])}, which may only be how they were found. "
-            f"{'All' if share > 0.99 else f'About {round(share, 1):.0%}'} of the blend allows for that, and looks for "
-            "positives in the rest of that column too."
+            f"{extent} blend plays that column down, to find positives in the rest of it too."
         )
     if blend.encoder.texts:
         texts = listed(names[column] for column in blend.encoder.texts)
-        sentences.append(f"The words in {texts} were weighed by a linear model, whose score the four then used.")
-    if negatives := int(np.count_nonzero(training.negative)):
-        sentences.append(f"Learned from {counted(negatives, 'confirmed negative')} as well.")
+        sentences.append(f"The words in {texts} were first weighed into one score by a linear model.")
+    if negatives := int(training.negative.sum()):
+        sentences.append(f"It also learned from {counted(negatives, 'confirmed negative')}.")
     return [*sentences, *blend.notes]

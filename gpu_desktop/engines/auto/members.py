@@ -1,4 +1,4 @@
-"""The learners that are blended. Each gives log-odds at even priors, and scores its training rows as if unseen."""
+"""The learners that are blended. Each gives log-odds at even priors; `held_out` scores its rows as if unseen."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy.special import expit
 from sklearn import config_context
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.tree import DecisionTreeRegressor
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
@@ -24,6 +25,7 @@ _LANDMARKS = 200
 _TREES = 50
 _BAG_SHARE = 0.7
 _OTHERS_TO_A_KNOWN = 2
+_MOST_BOOSTED = 3000
 _REFILL_ROUNDS = 6
 _REFILL_PENALTY = 2.0
 
@@ -184,6 +186,33 @@ class Forest:
         for tree in self.trees:
             votes += tree.predict(inputs.matrix, check_input=False)
         return _vote_odds(votes / len(self.trees)) - self.even
+
+
+@dataclass(frozen=True, eq=False)
+class Boosting:
+    """Small trees that each mend the last one's errors. They find columns that matter only together."""
+
+    estimator: Any
+    even: float
+
+    @classmethod
+    def fit(cls, matrix: Floats, known: Mask, weights: Floats, random: np.random.Generator) -> Boosting:
+        positives, others = random.permutation(np.flatnonzero(known))[:_MOST_BOOSTED], np.flatnonzero(~known)
+        others = others[_draw(weights[others], int(np.clip(5 * len(positives), 1500, 2 * _MOST_BOOSTED)), random)]
+        rows = np.concatenate([positives, others])
+        estimator = HistGradientBoostingClassifier(
+            max_iter=70,
+            max_leaf_nodes=8,
+            l2_regularization=3.0,
+            max_features=0.6,
+            max_bins=63,
+            early_stopping=False,
+            random_state=int(random.integers(2**31)),
+        )
+        return cls(estimator.fit(matrix[rows], known[rows]), float(np.log(len(positives) / len(others))))
+
+    def score(self, inputs: Inputs) -> Floats:
+        return self.estimator.decision_function(inputs.matrix) - self.even
 
 
 def _vote_odds(share: Floats) -> Floats:

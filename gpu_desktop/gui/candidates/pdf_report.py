@@ -10,7 +10,9 @@ from PySide6.QtGui import (
     QPageSize,
     QPainter,
     QPdfWriter,
+    QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 
 from gpu_desktop.analysis.study import Study
@@ -23,6 +25,7 @@ from gpu_desktop.export.report import report_page
 
 _MARGINS = QMarginsF(18, 16, 18, 10)  # millimetres
 _FOOTER = 28  # pixels
+_ROOM_BELOW = 50  # for a chart's caption, or a table's first row
 
 
 def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
@@ -43,6 +46,7 @@ def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED)
     document.setHtml(report_page(study, progress.part(0, 0.7), paper=(width, height)))
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
 
+    _keep_headings_with_their_content(document, height)
     pages = document.pageCount()
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
@@ -55,6 +59,27 @@ def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED)
             painter.drawText(QRectF(0, height, width, _FOOTER), corner, f"Page {page + 1} of {pages}")
     with atomic_write(target, study.task.input_paths) as draft:
         draft.write_bytes(content.data().data())
+
+
+def _keep_headings_with_their_content(document: QTextDocument, page_height: int) -> None:
+    """Qt knows no such rule, so start a new page at any heading that would end one."""
+    bounds = document.documentLayout().blockBoundingRect
+    document.pageCount()  # Qt lays out lazily; this makes it finish
+    block = document.begin()
+    while block.isValid():
+        content = block
+        while content.isValid() and content.blockFormat().headingLevel():
+            content = content.next()
+        if content == block:
+            block = block.next()
+            continue
+        if bounds(block).top() // page_height != (bounds(content).bottom() + _ROOM_BELOW) // page_height:
+            shape = block.blockFormat()
+            shape.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(shape)
+            document.markContentsDirty(0, document.characterCount())  # a partial layout loses what follows
+            document.pageCount()
+        block = content
 
 
 def _paint_page(painter: QPainter, document: QTextDocument, part: QRectF) -> None:

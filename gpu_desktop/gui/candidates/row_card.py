@@ -168,7 +168,7 @@ class RowCard(Card):
         for line, other in zip(self.lookalikes, found, strict=False):
             values = [(shortened(each.name, 30), shortened(each.cell(other.row), 30) or "empty") for each in columns]
             opening = f"{listing.name(other.row)} · {other.similarity:.0%} alike"
-            line.setText(f"{opening} · {', '.join(f'{name} {value}' for name, value in values)}")
+            line.setText(f"{opening} · {', '.join(f'{name} = {value}' for name, value in values)}")
             beside = [
                 f"{name}: {value} (this row: {shortened(each.cell(row), 30) or 'empty'})"
                 for (name, value), each in zip(values, columns, strict=True)

@@ -104,7 +104,7 @@ def _as_html(comparison: Comparison, negative: bool, failed: list[str]) -> str:
         ]
         parts.append(f"<p><b>{html.escape(table.title)}</b></p>")
         parts.append(
-            f'<table width="100%" cellpadding="{TINY}" style="border-collapse: collapse">{"".join(lines)}</table>'
+            f'<table width="99%" cellpadding="{TINY}" style="border-collapse: collapse">{"".join(lines)}</table>'
         )
     parts.append("<p><b>How it was measured</b></p>")
     return "".join(parts + [f"<p>{html.escape(note)}</p>" for note in (*comparison.notes, *failed)])

@@ -23,6 +23,7 @@ from gpu_desktop.gui.widgets.controls import tooltip
 ZOOM_STEP = 1.25
 _ZOOMS = (0.1, 4.0)
 _LARGEST_FIT = 1.25
+_READABLE_ZOOM = 0.75
 _DIRECTIONS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -72,6 +73,9 @@ class GraphView(QGraphicsView):
         self.node = node
         self._draw()
         if (box := self._box()) is not None:
+            if self.zoom < _READABLE_ZOOM:
+                self.zoom_by(_READABLE_ZOOM / self.zoom)
+                self.centerOn(box.x, box.y)
             self.ensureVisible(_outline(box))
 
     def fit(self) -> None:

@@ -45,7 +45,10 @@ class NodeCard(Card):
         self.name.setText(names[node])
         caption = f"How often positives have each value of {quoted(names[node])}"
         if parents:
-            caption += f" (down the side), for each value of {listed(names[each] for each in parents)} (along the top)"
+            order = ", a line for each" if len(parents) > 1 else ""
+            caption += (
+                f" (down the side), for each value of {listed(names[each] for each in parents)} (along the top{order})"
+            )
         self.caption.setText(f"{caption}.")
         self.probabilities.show_node(density, component, node)
         self.what_if.show_node(node)

@@ -13,7 +13,7 @@ from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import ChartCard
-from gpu_desktop.gui.widgets.controls import label, tooltip
+from gpu_desktop.gui.widgets.controls import label
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row, scrolling
 
 _NO_NETWORK = "This method learns no network of the columns; Automatic and the two GPU methods do."
@@ -63,10 +63,7 @@ class ModelTab(Tab):
         self._ranking = ranking
         engine, density = engine_class(ranking.settings.method), ranking.density
         self.method.setText(f"What was done: {engine.title}")
-        self.method.setToolTip(tooltip(engine.summary))
-        self.account.setText(
-            " ".join([*(ranking.description or [engine.summary]), *([] if density else [_NO_NETWORK])])
-        )
+        self.account.setText(" ".join([engine.summary, *ranking.description, *([] if density else [_NO_NETWORK])]))
         self.influences.show_charts(influence_chart(ranking.influences))
         self.distributions.show_charts(*distribution_charts(ranking))
         # Without a graph, the two charts take its room, side by side.

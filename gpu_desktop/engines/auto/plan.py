@@ -1,0 +1,88 @@
+"""What is settled once for a table, before any fold is learned: folds that each chose would not share a scale."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Floats, Mask
+from gpu_desktop.base.parallel import map_tasks, task_seed
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.engines.auto.inputs import InputEncoder, Inputs
+from gpu_desktop.engines.auto.members import Boosting
+from gpu_desktop.engines.auto.recipes import draw_sample, held_out_mean, learn_network, plain_parts
+from gpu_desktop.features.records import CategoryColumn, TermColumn
+from gpu_desktop.features.training import TrainingSet
+from gpu_desktop.statistics.bias import FEWEST_TO_JUDGE, weigh_suspects
+from gpu_desktop.statistics.folds import assign_folds
+
+_LEAST_SHARE = 0.15  # a smaller part of the blend is not worth learning
+_FEWEST_TO_BOOST = 80
+_TRIAL_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Shares of the blend. What they leave goes to the usual members, which take the labels at face value."""
+
+    corrections: dict[int, float]  # for each column that seems to have steered the labels
+    boosting: float = 0.0
+
+    @property
+    def usual(self) -> float:
+        return max(1 - sum(self.corrections.values()) - self.boosting, 0.0)
+
+
+def make_plan(training: TrainingSet, seed: int, progress: Progress) -> Plan:
+    # Judge the labels as they first came: what review settled says nothing of how those were found.
+    first = replace(training, known=training.known & ~training.reviewed, reviewed=np.zeros(len(training), dtype=bool))
+    first = replace(first, negative=training.negative & ~training.reviewed)
+    if first.known.sum() < FEWEST_TO_JUDGE:
+        return Plan({})
+    sample = draw_sample(first, seed)
+    sample = sample.take(~sample.negative)
+    inputs = InputEncoder.fit(sample, [], seed, progress.quiet())[1]
+    thinning = (first.unlabeled.sum() / sample.unlabeled.sum()) / (first.known.sum() / sample.known.sum())
+    plan = Plan(_corrections(inputs, sample, thinning, seed, progress.quiet()))
+    if plan.usual < 0.5 or sample.known.sum() < _FEWEST_TO_BOOST:
+        return plan
+    return replace(plan, boosting=plan.usual * _boosting_share(inputs, sample, seed, progress))
+
+
+def _corrections(
+    inputs: Inputs, sample: TrainingSet, thinning: float, seed: int, progress: Progress
+) -> dict[int, float]:
+    columns = [sample.records.columns[column] for column in inputs.code_owners]
+    ordered = [not isinstance(column, CategoryColumn) for column in columns]
+    suspects = weigh_suspects(inputs.codes, inputs.cardinalities, ordered, sample.known, seed, progress, thinning)
+    shares = {
+        int(inputs.code_owners[suspect.variable]): suspect.share
+        for suspect in suspects[:2]
+        # A text's one score holds all that its words say of the class, and cannot be set aside.
+        if suspect.share >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
+    }
+    total = sum(shares.values())
+    return {column: share / total for column, share in shares.items()} if total > 1 - _LEAST_SHARE else shares
+
+
+def _boosting_share(inputs: Inputs, sample: TrainingSet, seed: int, progress: Progress) -> float:
+    """Let boosting in only if it clearly lifts held-out known positives: it is quick to learn a bias as well."""
+    known, folds = sample.known, assign_folds(sample.known, _TRIAL_FOLDS, seed)
+
+    def trial(fold: int | None) -> Floats:
+        random = np.random.default_rng(task_seed(seed, _TRIAL_FOLDS if fold is None else fold))
+        if fold is None:
+            likelihoods = learn_network(sample, seed, progress.quiet()).score(sample.records, progress.quiet())
+            return held_out_mean(plain_parts(inputs, sample, likelihoods, 1.0, random, progress.quiet()))
+        rest = folds != fold
+        return Boosting.fit(inputs.matrix[rest], known[rest], np.ones(rest.sum()), random).score(inputs)
+
+    usual, *by_fold = map_tasks(trial, [None, *range(_TRIAL_FOLDS)], progress)
+    gains = _heights(usual + np.choose(folds, by_fold), known) - _heights(usual, known)
+    gain, error = float(gains.mean()), gains.std() / np.sqrt(len(gains))
+    return min(0.35 + 3 * gain, 0.85) if gain > 2 * error else 0.0
+
+
+def _heights(scores: Floats, known: Mask) -> Floats:
+    """How high each known row stands among the others, on a log scale that levels off where all are positive."""
+    others = np.sort(scores[~known])
+    return -np.log(len(others) - np.searchsorted(others, scores[known]) + known.sum())

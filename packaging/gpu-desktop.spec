@@ -1,0 +1,49 @@
+"""The PyInstaller recipe for all three systems. `packaging/build` runs it with the project's wheel installed."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.building.api import COLLECT, EXE, PYZ
+from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
+from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+sys.path.append(CONF["specpath"])
+
+from installers import contents, icons, licences, macos, windows
+from installers.product import COMMAND, NAME
+
+work = Path(CONF["workpath"])
+icons.draw_all(work / "icons")
+
+analysis = Analysis(
+    ["launcher.py"],
+    hiddenimports=collect_submodules("gpu_desktop"),  # commands and engines are imported by name
+    datas=collect_data_files("gpu_desktop") + copy_metadata("pgmpy"),  # pgmpy looks up its own version
+    excludes=contents.UNUSED_MODULES,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+)
+binaries, datas = contents.trim(analysis.binaries, analysis.datas)
+modules = PYZ(analysis.pure)
+notices = licences.write_notices(work, analysis.pure + binaries)
+
+
+def program(name, **options):
+    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, upx=False, **options)
+
+
+if sys.platform == "win32":
+    # A Windows program either has a console or has none, so the window and the command are two files.
+    options = {"icon": str(work / "icons" / "app.ico"), "version": windows.version_resource()}
+    programs = [program(NAME, console=False, **options), program(COMMAND, console=True, **options)]
+else:
+    programs = [program(COMMAND, console=sys.platform != "darwin")]
+
+if sys.platform == "darwin":
+    folder = COLLECT(*programs, binaries, datas, [(notices.name, str(notices), "DATA")], name=COMMAND)
+    BUNDLE(folder, name=macos.APP, icon=str(work / "icons" / "app.icns"), info_plist=macos.INFO_PLIST)
+else:
+    folder = COLLECT(*programs, binaries, datas, name=COMMAND)
+    shutil.copy(notices, folder.name)  # beside the program, where it is seen

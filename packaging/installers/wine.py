@@ -1,0 +1,64 @@
+"""Running Windows programs on Linux. Nothing here changes what is shipped."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from installers.product import PACKAGING
+from installers.tools import install_debian_packages
+from installers.workspace import Word, Workspace, is_root, require, run
+
+SCREEN = "-screen 0 1600x1000x24"
+_OVERRIDES = (
+    "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d",  # no downloads, no entries in the host's menu, no debugger
+    "ucrtbase=n,b",  # wine's own lacks complex-number functions that numpy calls
+    "msvcp140,msvcp140_1,msvcp140_2,vcruntime140_1,vcomp140=n",  # a new Windows lacks these, so the bundle must not
+)
+# The screen has to outlast wine's own processes. Python cannot start under wine if its output is a file: hence cat.
+_SCRIPT = 'set -o pipefail; wine "$@" 2>&1 | cat; code=$?; wineserver --wait; exit $code'
+
+
+@dataclass(frozen=True)
+class Wine:
+    prefix: Path
+
+    @classmethod
+    def prepared(cls, prefix: Path, python: Path) -> Self:
+        """Return a Windows 10 in the folder `prefix`, with the C runtime that `python` came with."""
+        install_debian_packages("wine", "wine64", "xauth", "xvfb")
+        wine, ready = cls(prefix), prefix / "ready"
+        if not ready.exists():
+            wine.run("winecfg", "-v", "win10")
+            runtime = prefix / "drive_c" / "windows" / "system32" / "ucrtbase.dll"
+            runtime.unlink()
+            shutil.copyfile(python / runtime.name, runtime)
+            ready.touch()
+        return wine
+
+    def run(self, *command: Word, **variables: str) -> None:
+        """Run a Windows program on a virtual screen, without a network."""
+        offline = ["unshare", "--net"] if is_root() else ["unshare", "--net", "--map-root-user"]
+        words = [windows_path(word) if isinstance(word, Path) else word for word in command]
+        settings = {"WINEPREFIX": str(self.prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": ";".join(_OVERRIDES)}
+        environment = os.environ | settings | {"LC_ALL": "C.UTF-8", "PYTHONPATH": ""} | variables
+        run(*offline, "xvfb-run", "-a", "-s", SCREEN, "bash", "-c", _SCRIPT, "wine", *words, env=environment)
+
+
+def windows_path(path: Path) -> str:
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def windows_python(workspace: Workspace) -> Path:
+    """Return the folder of a Python for Windows, from conda-forge."""
+    folder, pins = workspace.cache / "python", PACKAGING / "windows" / "python.txt"
+    installed = folder / pins.name
+    if not installed.exists() or installed.read_bytes() != pins.read_bytes():
+        require(shutil.which("micromamba"), "Building for Windows on Linux needs micromamba on the PATH.")
+        source = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge", "--file", str(pins)]
+        cache = ["--root-prefix", str(workspace.cache / "conda")]
+        run("micromamba", "create", "--yes", "--quiet", "--prefix", folder, *cache, *source)
+        shutil.rmtree(folder / "lib", ignore_errors=True)  # laid out as for Linux; wine would take it for Lib
+        shutil.copyfile(pins, installed)
+    return folder
