@@ -34,6 +34,7 @@ class IdList:
     ids: tuple[str, ...]
     negative: tuple[str, ...] = ()
     column: str | None = None  # where to look them up, if not in the ID column
+    path: Path | None = None  # the file that they came from, which no export may overwrite
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def read_positives(
     if len(second.columns) > 1 and len(absent) < len(features) and len(absent) <= _may_be_absent(table, absent):
         return WholeRows(lined_up)
     if source := _as_id_list(bare, table, id_column_name(specs), progress.part(0.8, 1)):
-        return source
+        return replace(source, path=path)
     raise InputError(
         f"{second.name} is neither a list of IDs found in {table.name} nor a table with its columns: it lacks "
         f"{listed(absent)}. Add the ID column, or leave those columns out of the analysis (--ignore)."
