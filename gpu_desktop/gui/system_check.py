@@ -1,4 +1,7 @@
-"""Finding out, before Qt aborts over it, that this computer lacks a display or one of Qt's system libraries."""
+"""Finding out, before Qt aborts over it, that this computer lacks a display or one of Qt's system libraries.
+
+It runs before anything is installed, so it uses the standard library only.
+"""
 
 import ctypes
 import os
@@ -41,8 +44,7 @@ def obstacle(environment: Mapping[str, str] = os.environ) -> str:
     uses_x11 = platform == "xcb"
     if uses_x11 and not environment.get("DISPLAY"):
         return _NO_DISPLAY
-    needed = _ALWAYS | _FOR_X11 if uses_x11 else _ALWAYS
-    if missing := [packages for library, packages in needed.items() if not _loads(library)]:
+    if missing := missing_packages(uses_x11):
         debian, fedora = (" ".join(dict.fromkeys(names)) for names in zip(*missing, strict=True))
         return (
             "The window needs system libraries that this computer lacks. Install them, then start again.\n"
@@ -50,6 +52,12 @@ def obstacle(environment: Mapping[str, str] = os.environ) -> str:
             f"  Fedora:          sudo dnf install {fedora}"
         )
     return _NO_DISPLAY if uses_x11 and not _display_answers(environment["DISPLAY"]) else ""
+
+
+def missing_packages(x11: bool) -> list[tuple[str, str]]:
+    """Name the Debian and the Fedora package of each library that Qt needs and this Linux system lacks."""
+    needed = _ALWAYS | _FOR_X11 if x11 else _ALWAYS
+    return [packages for library, packages in needed.items() if not _loads(library)]
 
 
 def has_display() -> bool:
