@@ -68,7 +68,8 @@ def _check_labels(task: Task, prepared: Prepared) -> Iterator[Check]:
         verb = "shares" if len(prepared.twins) == 1 else "share"
         yield Check(
             "duplicate-records",
-            f"{counted(len(prepared.twins), 'unlabeled row')} {verb} {how}. If it is the same record, it is no new find.",
+            f"{counted(len(prepared.twins), 'unlabeled row')} {verb} {how}. "
+            "If it is the same record, it is no new find.",
             remedy=Remedy.COUNT_TWINS_AS_KNOWN,
             action="Count them as known",
         )

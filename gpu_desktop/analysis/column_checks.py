@@ -7,9 +7,13 @@ import numpy as np
 from gpu_desktop.analysis.result import Check, Remedy
 from gpu_desktop.analysis.task import Prepared
 from gpu_desktop.base.arrays import Ints, Mask
-from gpu_desktop.base.errors import quoted
+from gpu_desktop.base.errors import listed, quoted
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.features.binning import joined_bins
+from gpu_desktop.features.codes import MISSING_STATE, Discretizer, Variable
 from gpu_desktop.features.records import MISSING, CategoryColumn, Column, NumberColumn, TermColumn
+from gpu_desktop.features.training import TrainingSet
+from gpu_desktop.statistics.bias import find_label_bias
 from gpu_desktop.tables.columns import Kind
 
 _SAMPLE_KNOWN, _SAMPLE_OTHERS = 5000, 20_000
@@ -17,17 +21,51 @@ _LEAVE_OUT = "Leave this column out"
 
 
 def check_columns(prepared: Prepared, seed: int, progress: Progress) -> Iterator[Check]:
-    rows = prepared.training.sample_rows(_SAMPLE_KNOWN, _SAMPLE_OTHERS, seed)
-    sample = prepared.training.take(rows[~prepared.training.negative[rows]])
-    for column in progress.over(sample.records.columns):
+    whole = prepared.training
+    rows = whole.sample_rows(_SAMPLE_KNOWN, _SAMPLE_OTHERS, seed)
+    sample = whole.take(rows[~whole.negative[rows]])
+    sound = []
+    for position, column in enumerate(progress.part(0, 0.3).over(sample.records.columns)):
         if message := _leak(column, sample.known):
             yield Check("leak", message, column.name, Remedy.LEAVE_OUT_COLUMN, _LEAVE_OUT)
         elif message := _identifier(column):
             yield Check("id-feature", message, column.name, Remedy.LEAVE_OUT_COLUMN, _LEAVE_OUT)
+        else:
+            sound.append(position)
+    if sound:
+        thinning = (whole.unlabeled.sum() / sample.unlabeled.sum()) / (whole.known.sum() / sample.known.sum())
+        yield from _corners(sample.select(sound), thinning, seed, progress.part(0.3, 1))
+
+
+def _corners(sample: TrainingSet, thinning: float, seed: int, progress: Progress) -> Iterator[Check]:
+    """Name the column of which the known positives cover only a corner, if there is one."""
+    coder = Discretizer.fit(sample.records, sample.known)
+    codes, ordered = coder.transform(sample.records), [variable.ordered for variable in coder.variables]
+    for bias in find_label_bias(codes, coder.cardinalities, ordered, sample.known, seed, progress, thinning)[:1]:
+        variable = coder.variables[bias.variable]
+        yield Check(
+            "biased-labels",
+            f"The known positives cover only a corner of {quoted(variable.name)}. Where it is "
+            f"{_stretches(variable, bias.states)}, many rows look positive in every other way, yet few or none are "
+            "known. If this column only guided the search, leave it out; if it is a real trait of positives, keep it.",
+            variable.column,
+            Remedy.LEAVE_OUT_COLUMN,
+            "That is only how they were found",
+        )
+
+
+def _stretches(variable: Variable, states: tuple[int, ...]) -> str:
+    if not variable.ordered:
+        return listed((variable.states[state] for state in states), 3)
+    names = [variable.states[state] for state in states]
+    bins = [state for state, name in zip(states, names, strict=True) if name != MISSING_STATE]
+    runs = np.split(bins, np.flatnonzero(np.diff(bins) > 1) + 1) if bins else []
+    parts = [joined_bins(variable.states[run[0]], variable.states[run[-1]]) for run in runs]
+    return " or ".join(parts + ["missing"] * (MISSING_STATE in names))
 
 
 def _leak(column: Column, known: Mask) -> str:
-    """A column leaks if it picks out the known rows and (almost) no others: hidden positives would share real traits."""
+    """A column leaks if it picks out the known rows and almost no others: hidden positives would share a trait."""
     name = quoted(column.name)
     filled = _filled(column)
     if _picks_out(filled[known].sum(), filled[~known].sum(), known, least_recall=0.5):

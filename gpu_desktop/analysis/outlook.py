@@ -56,8 +56,7 @@ def outlook(ranking: Ranking, own_share: float | None = None) -> Outlook:
     if len(ranking.reviewed_scores):
         hits = _without_reviewed(hits, ranking, probabilities)
     left = float(probabilities.sum())
-    part_left = left / max(share.estimate * len(pool), 1e-9) if len(ranking.reviewed_scores) else 1.0
-    low = min(left, share.low * len(pool) * part_left)
+    low = max(left - (share.estimate - share.low) * len(pool), 0.0)
     high = min(left + (share.high - share.estimate) * len(pool), len(ranking.rows))
     return Outlook(probabilities, calibration, hits, Count(round(left), round(low), round(high)), own_share)
 

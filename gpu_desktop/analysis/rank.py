@@ -8,14 +8,14 @@ import sklearn
 
 from gpu_desktop.analysis.checks import run_checks
 from gpu_desktop.analysis.fitting import Fitted, fit, with_review
+from gpu_desktop.analysis.hidden import hidden_share
 from gpu_desktop.analysis.reasons import EXPLAINED_ROWS, Explainer
-from gpu_desktop.analysis.result import Check, Ranking, RunSettings
+from gpu_desktop.analysis.result import Ranking, RunSettings
 from gpu_desktop.analysis.review import Mark, Review, decisions_by_row, rows_marked
 from gpu_desktop.analysis.task import Task, prepare
 from gpu_desktop.base.about import NAME, VERSION
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import check_training
-from gpu_desktop.statistics.hidden_share import HiddenShare, estimate_hidden_share
 
 
 def rank(
@@ -35,8 +35,8 @@ def rank(
 
     # Rows confirmed in review are no random sample of the positives, so the estimate and checks do without them.
     known = prepared.training.known
-    checks = run_checks(task, prepared, scores, settings.seed, progress.stage("Checking the result", 0.75, 0.8))
-    hidden = estimate_hidden_share(scores[known], scores[prepared.training.unlabeled], settings.seed)
+    checks = run_checks(task, prepared, scores, settings.seed, progress.stage("Checking the result", 0.75, 0.78))
+    hidden = hidden_share(prepared.training, scores, checks, settings.seed, progress.part(0.78, 0.8))
 
     explainer = Explainer(fitted, progress.stage("Finding the columns that matter", 0.8, 0.85))
     reasons = explainer.explain(rows[:EXPLAINED_ROWS], progress.stage("Finding each row's reasons", 0.85, 1))
@@ -55,7 +55,7 @@ def rank(
         confirmed_rows=np.flatnonzero(training.reviewed & training.known),
         rejected_rows=np.flatnonzero(training.reviewed & training.negative),
         reviewed_scores=scores[training.reviewed],
-        hidden=_widened(hidden, checks),
+        hidden=hidden,
         influences=explainer.influences,
         density=fitted.engine.density_view(),
         checks=checks,
@@ -64,18 +64,6 @@ def rank(
         versions=_versions(),
     )
     return ranking, fitted
-
-
-def _widened(hidden: HiddenShare, checks: tuple[Check, ...]) -> HiddenShare:
-    """Open the range as far as the checks undermine what the estimate assumes."""
-    codes = {check.code for check in checks}
-    if "no-signal" in codes:
-        return HiddenShare(hidden.estimate, 0.0, 1.0, hidden.overlap)
-    if codes & {"biased-labels", "leak"}:
-        # Positives unlike the known ones go uncounted; allow for as many again, and at least a quarter of the rest.
-        high = max(2 * hidden.high, hidden.high + (1 - hidden.high) / 4)
-        return HiddenShare(hidden.estimate, hidden.low / 2, min(high, 1.0), hidden.overlap)
-    return hidden
 
 
 def _versions() -> dict[str, str]:

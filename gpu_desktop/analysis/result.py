@@ -57,7 +57,7 @@ class Influence:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The ranked list and all that was learned on the way. A *row* counts in `table`; a *position* counts in the list."""
+    """The ranked list and all that was learned on the way. A *row* counts in `table`, a *position* in the list."""
 
     task: Task
     settings: RunSettings

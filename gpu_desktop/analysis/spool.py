@@ -2,10 +2,8 @@
 
 import json
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import numpy as np
 
@@ -30,7 +28,7 @@ class Spool:
         self._best = np.empty(0)  # the `top` best scores so far, falling
         self.count = 0
         database.executescript(
-            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+            "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
             "CREATE TABLE spool (row INTEGER PRIMARY KEY, score REAL, cells TEXT);"
         )
 
@@ -68,7 +66,8 @@ class Spool:
 
 @contextmanager
 def temporary_spool(top: int | None, progress: Progress) -> Iterator[Spool]:
-    with tempfile.TemporaryDirectory() as folder, closing(sqlite3.connect(Path(folder) / "spool")) as database:
+    # A database without a name lives in a temporary file, which SQLite removes however the process ends.
+    with closing(sqlite3.connect("")) as database:
         if progress.should_stop is not None:
             database.set_progress_handler(progress.should_stop, 100_000)
         try:
@@ -76,6 +75,6 @@ def temporary_spool(top: int | None, progress: Progress) -> Iterator[Spool]:
         except sqlite3.OperationalError as error:
             progress.check()  # a cancel reaches us as an interrupted query
             raise InputError(
-                f"Cannot sort the rows in the temporary folder {Path(folder).parent}: {error}. "
-                "Free some space there, or ask for the top rows only."
+                f"Cannot sort the rows in the system's temporary folder: {error}. "
+                "Free some disk space, or ask for the top rows only."
             ) from error

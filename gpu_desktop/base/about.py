@@ -7,7 +7,7 @@ VERSION = "1.0.0"
 
 
 def bundled(folder: str) -> Path:
-    """Return `resources` or `sample_data`: inside the package when installed or frozen, beside it in a checkout."""
+    """Return `docs`, `resources` or `sample_data`: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     installed = package / "bundled" / folder
     return installed if installed.is_dir() else package.parent / folder

@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,11 +47,23 @@ def atomic_write(target: Path, inputs: Iterable[Path | None] = ()) -> Iterator[P
                 os.fsync(file.fileno())
             if final.exists():
                 shutil.copymode(final, draft)
-            draft.replace(final)
+            _rename(draft, final)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise _write_error(target, error) from error
+
+
+def _rename(draft: Path, final: Path) -> None:
+    """On Windows a virus scanner or a sync client often holds a new file for a moment, so try a few times."""
+    for pause in (0.05, 0.1, 0.2, 0.4) if os.name == "nt" else ():
+        try:
+            draft.replace(final)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    draft.replace(final)
 
 
 def _write_error(target: Path, error: OSError) -> InputError:

@@ -18,7 +18,6 @@ from gpu_desktop.engines.settings import Setting
 
 DEFAULT_ENGINE = "auto"
 
-# Order: auto, gpu-bn, gpu-mt, elkan-noto, elkan-noto-weighted, biased-svm, pnb, apnb, ptan, aptan, pulce, pu-bagging, naive
 ENGINES: dict[str, type[Engine]] = {
     "auto": Auto,
     "gpu-bn": GpuNetwork,

@@ -42,6 +42,16 @@ def bin_names(cuts: Floats, kind: Kind) -> list[str]:
     return [f"up to {ends[0]}", *middle, f"{'after' if kind is Kind.DATE else 'over'} {ends[-1]}"]
 
 
+def joined_bins(first: str, last: str) -> str:
+    """Name the stretch from one of the `bin_names` to a later one."""
+    start, end = first.partition(" to ")[0], last.partition(" to ")[2]
+    if first == last:
+        return first
+    if not end:
+        return "any value" if start == "up" else f"{last.split()[0]} {start}"
+    return f"{start} to {end}"
+
+
 def number_text(value: float, kind: Kind, digits: int = 3) -> str:
     """Write a number to about so many significant digits, or a date in ISO form (with its time from 4 digits on)."""
     if kind is Kind.DATE:

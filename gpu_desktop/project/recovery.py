@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import secrets
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -83,7 +84,8 @@ class Recovery:
             draft.write_text(json.dumps(cattrs.unstructure(latest)), encoding="utf-8")
         for copy in self._folder.glob(f"*{SUFFIX}"):
             if copy.name != self._copy:
-                copy.unlink()
+                with suppress(PermissionError):  # held by a virus scanner on Windows; the next call removes it
+                    copy.unlink()
 
     def restore(self, progress: Progress = UNWATCHED) -> tuple[Study, Path | None]:
         """Return the work, and the project file that it belonged to if it had one."""

@@ -34,7 +34,7 @@ def test_a_column_that_marks_all_real_positives_is_no_leak():
         lambda known, random: np.where(known, "", random.choice(["a", "b"], len(known))),
         lambda known, random: (random.random(len(known)) + 2 * known).round(4),
         lambda known, random: [
-            f"a long note on item {row} of batch {row % 7}" + " see TCDB" * mark for row, mark in enumerate(known)
+            f"a long note on item {row} of batch {row % 7}" + " see TCDB" * int(mark) for row, mark in enumerate(known)
         ],
     ],
     ids=["category", "filled", "empty", "number", "word"],
