@@ -12,7 +12,6 @@ from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.engines.settings import Choice, Number, Setting, SettingValue
 from gpu_desktop.gui.theme import MEDIUM, SMALL
 from gpu_desktop.gui.widgets.controls import Picker, label, tooltip
-from gpu_desktop.gui.widgets.layout import clear
 
 SEED = Number("seed", "Random seed", "The same table, settings and seed always give the same list.", 0, 2**31 - 1)
 
@@ -46,7 +45,6 @@ class SettingsForm(QWidget):
         engine = engine_class(method)
         parameters = inspect.signature(engine).parameters
         self._defaults = {setting.name: parameters[setting.name].default for setting in engine.settings}
-        clear(self._form)
         while self._form.rowCount():
             self._form.removeRow(0)
         self.fields = {}
