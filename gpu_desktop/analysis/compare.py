@@ -14,7 +14,7 @@ from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.parallel import map_tasks, task_seed
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import Engine, Model, check_fold
-from gpu_desktop.engines.classifiers import CLASSIFIERS, fit_classifier
+from gpu_desktop.engines.classifiers import classifier_name, fit_classifier
 from gpu_desktop.engines.matrix_rows import ClassifierModel, encode_rows
 from gpu_desktop.engines.registry import DEFAULT_ENGINE, build_engine
 from gpu_desktop.features.training import TrainingSet
@@ -54,7 +54,7 @@ def compare(
     else:
         plan = plan_without_truth(prepared.training, settings.seed)
         footing = _estimated_footing(plan, settings, progress.part(0.03, _METHODS_START))
-    footing = replace(footing, notes=(*plan.notes, *footing.notes, *prepared.notes))
+    footing = replace(footing, notes=(*plan.notes, *footing.notes, *(note.message for note in prepared.notes)))
 
     entrants: list[Entrant] = []
     failures: list[Failure] = []
@@ -154,7 +154,7 @@ def _true_footing(plan: Plan, seed: int, progress: Progress) -> _Footing:
     best = max(
         results, key=lambda name: results[name].figures.f_positive.value + results[name].figures.f_negative.value
     )
-    note = f"The ceiling is an ordinary classifier ({CLASSIFIERS[best]}) that learned from the true class of every row."
+    note = f"The ceiling is an ordinary classifier, {classifier_name(best)}, that learned from every row's true class."
     return _Footing(judge, (note,), ceiling=replace(results[best], by_share=()))
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from gpu_desktop.analysis.compare import compare
 from gpu_desktop.analysis.compare_result import DEFAULT_METHODS, CompareSettings, Comparison
-from gpu_desktop.base.errors import InputError
+from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.cli.inputs import add_task_flags, share, task_from_flags, whole_number
-from gpu_desktop.cli.outputs import check_targets
 from gpu_desktop.cli.terminal import tell, terminal_progress, warn
 from gpu_desktop.engines.registry import ENGINES, engine_class
+from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.export.comparison import comparison_tables, write_comparison
+from gpu_desktop.export.ranked import check_table_target
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,6 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="append",
         metavar="NAME",
         help=f"repeat it for each of {', '.join(ENGINES)} (default: {', '.join(DEFAULT_METHODS)})",
+    )
+    group.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting in each method that has it"
     )
     group.add_argument("--seed", type=partial(whole_number, 0), default=0, metavar="N", help="(default: 0)")
     group.add_argument(
@@ -38,12 +42,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(flags: Namespace) -> None:
     methods, negative = tuple(flags.method or DEFAULT_METHODS), flags.f_class == "negative"
-    for name in methods:
-        engine_class(name)
+    options = _options(methods, flags.set)
     inputs = [flags.table, flags.positives]
-    check_targets([flags.out], inputs)
+    if flags.out is not None:
+        check_table_target(flags.out, inputs)
     # A column that merely looks like true classes must not change the protocol unasked.
-    settings = CompareSettings(methods, flags.seed, flags.hidden_share, use_truth=flags.truth is not None)
+    settings = CompareSettings(methods, flags.seed, flags.hidden_share, use_truth=flags.truth is not None, options=options)
     if settings.use_truth and flags.hidden_share is not None:
         warn("--hidden-share is not used: with --truth nothing needs to be estimated.")
 
@@ -66,3 +70,20 @@ def run(flags: Namespace) -> None:
     print("\n\n".join([*tables, comparison.contest(negative).verdict, "\n".join(comparison.notes)]))
     if flags.out is not None:
         write_comparison(comparison, flags.out, negative, inputs)
+
+
+def _options(methods: tuple[str, ...], assignments: list[str]) -> dict[str, dict[str, SettingValue]]:
+    offered = [(method, setting) for method in methods for setting in engine_class(method).settings]
+    options: dict[str, dict[str, SettingValue]] = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {quoted(assignment)}.")
+        takers = [(method, setting) for method, setting in offered if setting.name == name]
+        if not takers:
+            names = dict.fromkeys(setting.name for _, setting in offered)
+            theirs = f"Theirs are {listed(names, 20)}." if names else "They have none."
+            raise InputError(f"None of the chosen methods has a setting {quoted(name)}. {theirs}")
+        for method, setting in takers:
+            options.setdefault(method, {})[name] = setting.parse(value)
+    return options

@@ -24,6 +24,12 @@ CLASSIFIERS = {
     "forest": "Random forest",
     "boosting": "Gradient boosting",
 }
+_IN_A_SENTENCE = {
+    "logistic": "logistic regression",
+    "linear-svm": "a linear SVM",
+    "forest": "a random forest",
+    "boosting": "gradient boosting",
+}
 MOST_ROWS = 30_000
 _MOST_CELLS = 8_000_000  # of a dense matrix; trees get half as many
 _MOST_TREE_COLUMNS = 300
@@ -86,7 +92,8 @@ def fit_classifier(
 
 
 def classifier_name(choice: Any) -> str:
-    return CLASSIFIERS[choice] if isinstance(choice, str) else type(choice).__name__
+    """Name a classifier as it would stand in the middle of a sentence."""
+    return _IN_A_SENTENCE[choice] if isinstance(choice, str) else type(choice).__name__
 
 
 def _named(name: str, seed: int, rows: int) -> Any:

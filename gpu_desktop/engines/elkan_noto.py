@@ -101,7 +101,7 @@ class ElkanNoto(Engine):
 
     def describe(self) -> list[str]:
         return [
-            f"{classifier_name(self.classifier)} learned to tell the known positives from all other rows.",
+            f"It used {classifier_name(self.classifier)} to tell the known positives from all other rows.",
             f"By this method's own estimate, about {self.c_:.0%} of all positives are known (c = {self.c_:.3f}), "
             f"and about {self.prior_:.0%} of all rows are positive (p(y=1) = {self.prior_:.3f}).",
             *self.model_.inner.notes,
@@ -130,4 +130,4 @@ class WeightedElkanNoto(ElkanNoto):
 
     def describe(self) -> list[str]:
         first, *rest = super().describe()
-        return [f"{first} A second one then learned from each unlabeled row as part positive, part negative.", *rest]
+        return [f"{first} A second model then learned from each unlabeled row as part positive, part negative.", *rest]

@@ -68,5 +68,5 @@ class Naive(Engine):
         return learn_labelling(training, self.classifier, seed, progress).model(self.classifier, 0.0, seed, progress)
 
     def describe(self) -> list[str]:
-        learned = f"{classifier_name(self.classifier)} learned to tell the known positives from all other rows."
+        learned = f"It used {classifier_name(self.classifier)} to tell the known positives from all other rows."
         return [learned, *self.model_.notes]

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.special import xlogy
 
 from gpu_desktop.base.arrays import Floats, Ints
-from gpu_desktop.base.errors import listed
+from gpu_desktop.base.errors import counted, listed
 from gpu_desktop.base.parallel import task_seed
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.densities.counts import family_counts
 from gpu_desktop.densities.hill_climbing import hill_climb
-from gpu_desktop.densities.mixture import Mixture, fit_tree_mixture
+from gpu_desktop.densities.mixture import TREES, Mixture, fit_tree_mixture
 from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Model
@@ -116,9 +116,11 @@ class PositiveDensity(Model):
         if len(self.codes) < known:
             rows = f"a random {len(self.codes):,} of the {known:,} known positives"
         if self.learner.family == "trees":
-            sentences = [f"Learned a mixture of trees ({len(networks)}) from {rows}."]
+            sentences = [f"It learned a mixture of {counted(len(networks), 'tree')} from {rows}."]
+            if len(networks) < TREES:
+                sentences.append(f"It began with {TREES} trees; the others were left with no rows.")
         else:
-            sentences = [f"Learned a Bayesian network (arcs: {len(networks[0].arcs):,}) from {rows}."]
+            sentences = [f"It learned a Bayesian network with {counted(len(networks[0].arcs), 'link')} from {rows}."]
         sentences += self.coder.describe()
         if absent := sorted({name for arc in self.forbidden + self.required for name in arc} - set(names)):
             sentences.append(f"Your arcs to or from {listed(absent)} were not applied: the network has no such node.")

@@ -39,15 +39,13 @@ def fit_second_stage(stage: Any, evidence: Evidence, selection: Selection) -> tu
     if stage in ("svm", "biased-svm", "one-class-svm"):
         classifier, words = _fit_svm(stage, examples)
     elif stage == "weighted":
-        classifier, words = (
-            _fit_weighted(examples),
-            "logistic regression, with unlikely rows weighing more as negatives",
-        )
+        classifier = _fit_weighted(examples)
+        words = "logistic regression on all unlabeled rows, the unlikely ones weighing more as negatives"
     else:
         matrix, positive, sampled = examples.labelled(MOST_ROWS // 2)
         classifier = fit_classifier(stage, matrix, positive, evidence.seed, progress=evidence.progress)
         words = classifier_name(stage) + sampled
-    return MatrixModel(examples.columns, examples.encoder, classifier), f"Its second stage is: {words}."
+    return MatrixModel(examples.columns, examples.encoder, classifier), f"To tell the two apart it used {words}."
 
 
 class _Examples:
