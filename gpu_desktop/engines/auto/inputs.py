@@ -108,4 +108,5 @@ def _affordable_columns(records: Records, known: Mask, needed: list[int], progre
     progress.check()
     codes = discretizer.transform(records)
     progress.check()
-    return telling_variables(codes, discretizer.cardinalities, known, _MOST_COLUMNS, _MOST_WIDTH * 3 // 2, needed)
+    telling = telling_variables(codes, discretizer.cardinalities, known, _MOST_COLUMNS, _MOST_WIDTH * 3 // 2)
+    return sorted({*telling, *needed})
