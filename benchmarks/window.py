@@ -1,12 +1,14 @@
 """Does the window stall at half a million rows? The event loop's longest gap in each step, Cancel, and memory.
 
-python -m benchmarks.window DATA [--rows N] [--runs N]
+python -m benchmarks.window DATA [--rows N] [--runs N] [--method NAME]
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,8 +19,11 @@ from PySide6.QtCore import Qt, QTimer
 
 from gpu_desktop.gui.application import start_application
 from gpu_desktop.gui.driver import Driver
+from gpu_desktop.gui.keeping import DISCARD
 from gpu_desktop.gui.preferences import state_kept_in
 from gpu_desktop.gui.session import Step
+from gpu_desktop.gui.system_check import has_display
+from gpu_desktop.gui.widgets.dialogs import answering
 from gpu_desktop.gui.window import MainWindow
 
 # Another process writes the table, so that this one starts without pandas, as the program does.
@@ -34,23 +39,49 @@ frame.to_csv(target, index=False)
 
 
 class GapMeter:
+    """Times the gaps between the ticks of a fast timer, and says where the longest came from.
+
+    On a busy computer a gap is also spent waiting for a core, so the CPU time used in it is the fairer figure.
+    """
+
     def __init__(self) -> None:
         self._timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self._last = self._longest = 0.0
+        print(f"{'step':<26}{'took':>9}{'longest gap':>13}{'in CPU time':>13}  spent in")
 
     @contextmanager
     def during(self, step: str) -> Iterator[None]:
-        began = self._last = time.perf_counter()
-        self._longest = 0.0
+        self._last, self._longest, self._busiest, self._place = _clocks(), 0.0, 0.0, ""
+        began = self._last[0]
         self._timer.start()
         yield
         self._tick()
-        print(f"{step:<28}{self._last - began:>8.1f} s{self._longest * 1000:>10.0f} ms", flush=True)
+        self._timer.stop()
+        gaps = "".join(f"{1000 * gap:>10.0f} ms" for gap in (self._longest, self._busiest))
+        print(f"{step:<26}{self._last[0] - began:>7.1f} s{gaps}  {self._place}", flush=True)
 
     def _tick(self) -> None:
-        now = time.perf_counter()
-        self._longest, self._last = max(self._longest, now - self._last), now
+        now = _clocks()
+        gap, cpu, own = (after - before for after, before in zip(now, self._last, strict=True))
+        self._last, self._longest = now, max(self._longest, gap)
+        if min(gap, cpu) > self._busiest:
+            self._busiest = min(gap, cpu)
+            self._place = "the window's thread" if own > cpu / 2 else _places_of_workers()
+
+
+def _clocks() -> tuple[float, float, float]:
+    return time.perf_counter(), time.process_time(), time.thread_time()
+
+
+def _places_of_workers() -> str:
+    """Name the line of ours at which each busy thread stands; one that held the GIL is just past the long call."""
+    places = []
+    for frame in sys._current_frames().values():
+        lines = (f"{each.f_globals.get('__name__')}:{line}" for each, line in traceback.walk_stack(frame))
+        place = next((line for line in lines if line.startswith("gpu_desktop.")), "")
+        if place and not place.startswith(("gpu_desktop.gui.worker", "gpu_desktop.gui.driver")):
+            places.append(place.removeprefix("gpu_desktop."))
+    return ", ".join(places)
 
 
 def mark_known(driver: Driver) -> None:
@@ -58,15 +89,15 @@ def mark_known(driver: Driver) -> None:
     driver.click_cell(source.values, source.shown_values.index("known"))
 
 
-def measure_gaps(driver: Driver, table: Path) -> None:
+def measure_gaps(driver: Driver, table: Path, method: str) -> None:
     window, meter = driver.window, GapMeter()
-    print(f"{'step':<28}{'took':>10}{'longest gap':>13}")
     with meter.during("loading the libraries"):
         driver.do(window.begin)
     with meter.during("reading"):
         driver.do(window.opener.choose_file, table)
     with meter.during("marking known positives"):
         mark_known(driver)
+    driver.session.update_settings(method=method)
     with meter.during("running"):
         driver.click(driver.go_to(Step.RUN).run_button)
     tab = window.tab(Step.CANDIDATES)
@@ -91,6 +122,8 @@ def measure_gaps(driver: Driver, table: Path) -> None:
             driver.do(tab.exports.dialog.accept, table.with_name(f"list{suffix}"))
     with meter.during("showing the model"):
         driver.go_to(Step.MODEL)
+    with meter.during("opening the project"):
+        driver.do(window.opener.choose_file, table.with_suffix(".gpuproj"))
 
 
 def measure_cancel(driver: Driver) -> None:
@@ -113,7 +146,16 @@ def measure_memory(driver: Driver, runs: int) -> None:
         driver.session.update_settings(seed=seed)
         driver.do(driver.session.run)
         sizes.append(f"{psutil.Process().memory_info().rss / 2**20:.0f}")
-    print(f"MB in use after each run: {' '.join(sizes)}")
+    print(f"MB in use after each run: {' '.join(sizes)}", flush=True)
+
+
+def measure_closing(driver: Driver) -> None:
+    driver.session.run()
+    moment = time.perf_counter() + 2
+    driver.wait_until(lambda: time.perf_counter() > moment)
+    with answering(DISCARD):
+        driver.window.close()
+    print(f"from closing in mid-run until every thread has ended: {time.perf_counter() - moment:.2f} s")
 
 
 def main() -> None:
@@ -121,11 +163,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--rows", type=int, default=500_000)
     parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--method", default="auto")
     flags = parser.parse_args()
     with TemporaryDirectory() as scratch, state_kept_in(Path(scratch)):
         table = Path(scratch) / "adult.csv"
         source = flags.data / "extra" / "adult.csv.gz"
         subprocess.run([sys.executable, "-c", WRITE_TABLE, source, table, str(flags.rows)], check=True)
+        if not has_display():
+            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         began = time.perf_counter()
         start_application()
         window = MainWindow()
@@ -135,9 +180,10 @@ def main() -> None:
         driver.settle()
         print(f"window built and shown in {time.perf_counter() - began:.2f} s; numpy loaded: {'numpy' in sys.modules}")
         try:
-            measure_gaps(driver, table)
+            measure_gaps(driver, table, flags.method)
             measure_cancel(driver)
             measure_memory(driver, flags.runs)
+            measure_closing(driver)
         finally:
             window.shut_down()
 

@@ -2,112 +2,77 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gpu_desktop.base.about import NAME, VERSION, bundled
 from gpu_desktop.gui.icons import app_icon
-from gpu_desktop.gui.theme import HUGE, LARGE, MEDIUM, SMALL, TINY, theme
+from gpu_desktop.gui.manual_page import WEB, ManualPage
+from gpu_desktop.gui.theme import HUGE, LARGE, MEDIUM
 from gpu_desktop.gui.widgets.controls import button, label, search_box
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 
-# Pages named here come first, in the order in which a new user needs them.
-FIRST_PAGES = ("guide", "walk-through", "files", "results", "methods", "command-line")
-_PICTURE_WIDTH = 680
+USER_PAGES = ("walk-through", "files", "results", "methods", "command-line")  # in the order a new user needs them
+_SIZE = QSize(1080, 680)
+_SIDE_WIDTH = 220
 
 
 class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"{NAME} help")
-        self._paths = sorted(bundled("docs").glob("*.md"), key=_reading_order)
-        self.pages = QListWidget()
-        self.pages.setAccessibleName("Pages of the manual")
+        self.setWindowTitle(f"{NAME} user guide")
+        self._paths = [path for name in USER_PAGES if (path := bundled("docs") / f"{name}.md").is_file()]
+        self.search = search_box("Search the guide")
+        self.verdict = label(role="small", wrap=True)
+        self.pages = QListWidget(wordWrap=True, accessibleName="Pages of the guide")
         self.pages.addItems([_title(path) for path in self._paths])
-        self.pages.setWordWrap(True)
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.search = search_box("Search the manual")
-        self.page = _PageView()
-        for each in (self.pages, self.search):
-            each.setFixedWidth(220)
-        self.setLayout(row(column(self.search, self.pages), (self.page, 1), gap=MEDIUM, margin=LARGE))
-        self.resize(1020, 640)
-        self.pages.currentRowChanged.connect(lambda index: self.page.show_file(self._paths[index]))
+        self.page = ManualPage()
+        for each in (self.pages, self.search, self.verdict):
+            each.setFixedWidth(_SIDE_WIDTH)
+        self.verdict.hide()
+        self.setLayout(row(column(self.search, self.verdict, self.pages), (self.page, 1), gap=MEDIUM, margin=LARGE))
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(2 * HUGE, 3 * HUGE)))
+        self.pages.currentRowChanged.connect(lambda index: self._turn_to(self._paths[index]))
         self.page.anchorClicked.connect(self._follow)
         self.search.returnPressed.connect(self._find_next)
+        self.search.textChanged.connect(self.verdict.hide)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         self.pages.setCurrentRow(0)
 
+    def turn_to_step(self, number: int | None) -> None:
+        """Show the walk-through, from its start or at the heading of one of the six steps."""
+        self._turn_to(self._paths[0])
+        self.page.setFocus()
+        if number is not None:
+            self.page.scroll_to_heading(str(number))
+
+    def _turn_to(self, path: Path) -> None:
+        with QSignalBlocker(self.pages):
+            self.pages.setCurrentRow(self._paths.index(path) if path in self._paths else -1)
+        self.page.show_file(path)
+
     def _follow(self, link: QUrl) -> None:
-        if link.scheme() in ("http", "https"):
+        if link.scheme() in WEB:
             QDesktopServices.openUrl(link)
-            return
-        names = [path.name for path in self._paths]
-        if link.fileName() in names:
-            self.pages.setCurrentRow(names.index(link.fileName()))
-        self.page.scroll_to_heading(link.fragment())
+        elif path := self.page.target_of(link):
+            self._turn_to(path)
+            self.page.scroll_to_heading(link.fragment())
 
     def _find_next(self) -> None:
         """Find the next match on this page, or else the first on a later one, going round."""
-        wanted = self.search.text().strip()
+        wanted, start = self.search.text().strip(), self.pages.currentRow() + 1
         if not wanted or self.page.find(wanted):
             return
-        for step in range(1, len(self._paths) + 1):
-            index = (self.pages.currentRow() + step) % len(self._paths)
-            if wanted.casefold() in self._paths[index].read_text(encoding="utf-8").casefold():
-                self.pages.setCurrentRow(index)
+        for path in self._paths[start:] + self._paths[:start]:
+            if wanted.casefold() in " ".join(path.read_text(encoding="utf-8").casefold().split()):
+                self._turn_to(path)
                 self.page.moveCursor(QTextCursor.MoveOperation.Start)
-                self.page.find(wanted)
-                return
-
-
-class _PageView(QTextBrowser):
-    def __init__(self) -> None:
-        super().__init__(openLinks=False)
-        self.setAccessibleName("Page of the manual")
-
-    def show_file(self, path: Path) -> None:
-        self._folder = path.parent
-        self.setMarkdown(path.read_text(encoding="utf-8"))
-        self.document().setDocumentMargin(LARGE)
-        self._loosen()
-
-    def loadResource(self, kind: int, name: QUrl | str) -> QImage | None:
-        if kind != QTextDocument.ResourceType.ImageResource.value:
-            return None
-        picture, ratio = QImage(str(self._folder / QUrl(name).path())), self.devicePixelRatioF()
-        if picture.width() > _PICTURE_WIDTH * ratio:
-            picture = picture.scaledToWidth(round(_PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
-        picture.setDevicePixelRatio(max(1.0, picture.width() / _PICTURE_WIDTH))
-        return picture
-
-    def scroll_to_heading(self, anchor: str) -> None:
-        block = self.document().begin()
-        while anchor and block.isValid():
-            if block.blockFormat().headingLevel() and _letters(block.text()) == _letters(anchor):
-                self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes in at the top
-                self.setTextCursor(QTextCursor(block))
-                return
-            block = block.next()
-
-    def _loosen(self) -> None:
-        """Give headings and tables the room that Qt's Markdown reader denies them."""
-        block = self.document().begin()
-        while block.isValid():
-            shape = block.blockFormat()
-            if shape.headingLevel():
-                shape.setTopMargin(LARGE)
-                shape.setBottomMargin(SMALL)
-            shape.setNonBreakableLines(False)
-            QTextCursor(block).setBlockFormat(shape)
-            block = block.next()
-        for table in self.document().rootFrame().childFrames():
-            if isinstance(table, QTextTable):
-                look = table.format()
-                look.setCellPadding(TINY)
-                look.setBorderCollapse(True)
-                look.setBorderBrush(QColor(theme().palette.border))
-                table.setFormat(look)
+                if self.page.find(wanted):
+                    return
+        self.verdict.setText("Not found in the guide.")
+        self.verdict.show()
 
 
 class AboutDialog(QDialog):
@@ -129,13 +94,5 @@ class AboutDialog(QDialog):
         self.setFixedWidth(540)
 
 
-def _reading_order(path: Path) -> tuple[int, str]:
-    return (FIRST_PAGES.index(path.stem) if path.stem in FIRST_PAGES else len(FIRST_PAGES), path.stem)
-
-
 def _title(path: Path) -> str:
     return path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

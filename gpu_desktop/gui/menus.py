@@ -39,7 +39,9 @@ class Menus:
 
     def show_help(self) -> None:
         self.help = self.help or HelpWindow(self._window)
-        self.help.show()
+        if not self.help.isVisible():
+            self.help.show()
+            self.help.turn_to_step(self._window.step + 1 if self._window.session.is_open else None)
         self.help.raise_()
         self.help.activateWindow()
 
@@ -61,7 +63,7 @@ class Menus:
     def _fill_steps(self, menu: QMenu) -> None:
         window = self._window
         for step in Step:
-            title = f"&{step + 1}{window.steps.tabText(step)}"
+            title = f"&{step + 1} {window.steps.tabText(step)}"
             self._add(menu, title, partial(window.session.go_to, step), f"Ctrl+{step + 1}")
         menu.addSeparator()
         self._add(menu, "&Back", window.back.click, QKeySequence.StandardKey.Back)

@@ -134,6 +134,10 @@ class Opener:
         job = Job("Reading the table", source.read, done, failed, self._session.changed.emit, key="open")
         self._session.worker.start(job)
 
+    def read_sheet(self, sheet: str) -> None:
+        if source := self.source_to_read_again():
+            self.read_again(replace(source, options=ReadOptions(sheet=sheet)))  # it has a layout of its own
+
     def _start(self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         self._session.worker.start(Job(title, work, done, key="open"))
 
@@ -174,6 +178,10 @@ class Opener:
     def _take_version(self, source: Source, task: Task) -> None:
         from gpu_desktop.analysis.new_version import for_new_version
 
+        sheet, reading = self._session.task.table.reading.options.sheet, task.table.reading
+        if sheet in reading.sheets and sheet != reading.options.sheet:
+            self._read(replace(source, options=ReadOptions(sheet=sheet)), self._take_version)
+            return
         news = f"Now working on {task.table.name}, with your choices and review decisions kept."
         self._carry_choices(for_new_version, source, task, news)
 
@@ -186,7 +194,8 @@ class Opener:
             task, notes = result
             self.source = source
             session.update(task=task)
-            session.go_to(Step.DATA)
+            if news:
+                session.go_to(Step.DATA)
             session.notify(" ".join([news, *notes]).strip(), "warning" if notes else "good")
 
         self._start("Keeping your choices", lambda progress: carry(old, new, progress), done)

@@ -51,7 +51,6 @@ class Session(QObject):
         self.saver = Worker(self)  # saving waits for nothing
         self.is_open = False
         self.project_path: Path | None = None
-        self.positives_path: Path | None = None  # a list of IDs does not itself remember its file
         self.fitted: Fitted | None = None  # the live model of `study.ranking`; see `with_model`
         self._study: Study | None = None
         self._saved: Study | None = None
@@ -107,7 +106,7 @@ class Session(QObject):
     def inputs(self) -> tuple[Path | None, ...]:
         """The files that no export may write over."""
         tasks = [self.task] if self.study.ranking is None else [self.task, self.ranking.task]
-        return self.project_path, self.positives_path, *(path for task in tasks for path in task.input_paths)
+        return self.project_path, *(path for task in tasks for path in task.input_paths)
 
     def has_done(self, step: Step) -> bool:
         if not self.is_open:

@@ -144,6 +144,8 @@ class Tour:
         self._window.menus.show_help()
         manual = self._window.menus.help
         assert manual is not None
+        for page in range(manual.pages.count()):
+            manual.pages.setCurrentRow(page)
         expect(manual.pages.count() and manual.page.toPlainText(), "The manual is missing.")
         manual.close()
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QPushButton, QStackedWidget, QWidget
 
 from gpu_desktop.base.about import NAME
@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
 
         session.changed.connect(self._follow_session)
         session.notified.connect(self._show_message)
-        session.step_requested.connect(self.steps.setCurrentIndex)
+        session.step_requested.connect(self._go_to)
         self.steps.currentChanged.connect(self._show_step)
         self.crashes.refused.connect(session.refuse)
         self.crashes.reported.connect(self.keeper.keep_copy)
@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
 
     def begin(self, path: Path | None = None) -> None:
         """Start the work that follows showing the window."""
+        self._go_to(Step.DATA)
         self.session.worker.start(Job("", load_tabs, self._take_tabs, lasting=True))
         if path is not None:
             self.opener.open_path(path)
@@ -101,6 +102,8 @@ class MainWindow(QMainWindow):
             self.strip.cancel_job()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QPushButton):
             focused.click()  # outside dialogs, Qt gives a button only the space bar
+        elif event.matches(QKeySequence.StandardKey.Paste) and not self.session.is_open:
+            self.opener.paste()
         else:
             super().keyPressEvent(event)
 
@@ -118,7 +121,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         self.steps = StepBar(QUESTIONS)
         self.save_button = button("Save", self.keeper.save, "save", "quiet", "Save the project")
-        help_button = button("Help", lambda: self.menus.show_help(), "help", "quiet", "Open the manual (F1)")
+        help_button = button("Help", lambda: self.menus.show_help(), "help", "quiet", "Open the user guide (F1)")
         header = row((self.steps, 1), self.save_button, help_button)
         header.setContentsMargins(LARGE, 0, LARGE, 1)
 
@@ -148,6 +151,18 @@ class MainWindow(QMainWindow):
         self._tab_classes = classes
         self.keeper.look_for_crashes()
         self._show_step()
+
+    def _go_to(self, step: Step) -> None:
+        """Show a step and put the keyboard on it. Arrow keys in the step bar leave the keyboard there."""
+        self.steps.setCurrentIndex(step)
+        page = self._pages.currentWidget()
+        self._put_footer_last(page)
+        if isinstance(page, Tab):
+            control = page.empty.button if page.waiting_for() else page.first_control()
+            if control is not None:
+                control.setFocus()
+            elif step == Step.DATA:
+                self.next.setFocus()
 
     def _show_step(self) -> None:
         is_loaded = self.step in self._tabs or self.step in self._tab_classes

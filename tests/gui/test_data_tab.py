@@ -29,7 +29,7 @@ def test_a_pasted_table_can_be_read_again_without_a_header(driver):
 
 def test_skipped_rows_are_counted_and_shown(open_window, tmp_path):
     rows = "".join(f"s{row};{row},5;a\n" for row in range(20))
-    driver, page = opened(open_window, tmp_path / "lab.csv", f"Lab report\nsample;gold;rock\n{rows}")
+    _, page = opened(open_window, tmp_path / "lab.csv", f"Lab report\nsample;gold;rock\n{rows}")
     assert "semicolon-separated" in page.facts.text()
     assert "1 row skipped" in page.facts.text()
     page.views.setCurrentIndex(NOTES)
@@ -71,7 +71,7 @@ def test_a_missing_marker_is_offered_with_its_count_and_leaves_the_bins(open_win
     box = page.panel.markers["-9999"]
     assert ("4 cells" in box.text(), box.isChecked()) == (True, False)
     driver.click(box)
-    assert page.panel.bars.bars == (("up to 0", 12), ("0 to 1", 12), ("over 1", 12))
+    assert page.panel.bars.bars == [("up to 0", 12), ("0 to 1", 12), ("over 1", 12)]
     qtbot.keyClicks(page.panel.new_marker, "2")
     qtbot.keyClick(page.panel.new_marker, Qt.Key.Key_Return)
     driver.settle()
@@ -84,7 +84,7 @@ def test_markup_in_a_header_stays_text_in_its_tooltip(open_window, tmp_path):
 
 
 def test_a_file_that_guessing_cannot_read_can_be_read_another_way(driver, tmp_path):
-    (tmp_path / "t.csv").write_text("a,b\n1,2\n3,4\n5,6,7,8\n9,1\n2,3\n")
+    (tmp_path / "t.csv").write_text("\n".join(["a,b", *["1,2", "3,4", "5,6,7,8"] * 20]))
     driver.do(driver.window.opener.choose_file, tmp_path / "t.csv")
     assert not driver.session.is_open
     driver.click(driver.window.message.buttons[0])

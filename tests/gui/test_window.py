@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
+    QAbstractScrollArea,
     QAbstractSpinBox,
     QApplication,
     QComboBox,
@@ -202,7 +202,7 @@ def test_every_step_fits_a_small_screen_names_its_controls_and_keeps_markup_as_t
         assert window.minimumSizeHint().height() <= 660, step  # the rest is for the title bar and the task bar
     for widget in window.findChildren(QWidget):
         is_part = isinstance(widget, QHeaderView) or any(
-            isinstance(owner, QComboBox | QAbstractSpinBox | QAbstractItemView)
+            isinstance(owner, QComboBox | QAbstractSpinBox | QAbstractScrollArea)
             for owner in (widget.parent(), widget.parent().parent())
         )
         if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not is_part:

@@ -186,8 +186,9 @@ class SpreadDelegate(QStyledItemDelegate):
         super().paint(painter, option, index)
         model, palette = index.model(), theme().palette
         assert isinstance(model, ColumnModel)
-        summary = model.summary(model.shown[index.row()])
-        if summary is not None and summary.profile is not None:
+        place = model.shown[index.row()]
+        summary, is_id = model.summary(place), model.task is not None and model.task.columns[place].role is Role.ID
+        if summary is not None and summary.profile is not None and not is_id:
             area = option.rect.marginsRemoved(QMargins(TINY, TINY + 1, SMALL, TINY + 1))
             counts = [bar.count for bar in summary.profile.bars]
             paint_upright_bars(painter, area, counts, palette.tint(palette.accent, 0.75))

@@ -16,7 +16,7 @@ from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, label, literal
 from gpu_desktop.gui.widgets.layout import STRETCH, clear, column, panel, scrolling
-from gpu_desktop.gui.widgets.messages import Banner
+from gpu_desktop.gui.widgets.messages import Banner, without_flags
 from gpu_desktop.gui.worker import Job
 from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
 from gpu_desktop.tables.guess import with_kind
@@ -26,11 +26,11 @@ T = TypeVar("T")
 
 MEANINGS = {
     Role.FEATURE: "The search learns from it.",
-    Role.CARRIED: "Stays in your list, but the search does not see it.",
+    Role.CARRIED: "In your list, but unseen by the search.",
     Role.ID: "Names each row in your list.",
     Role.LABEL: "Says which rows are known positives.",
-    Role.GROUP: "Rows that share a value are related, and are kept together in tests.",
-    Role.TRUTH: "The real answer, used only to measure the search.",
+    Role.GROUP: "Related rows, kept together in tests.",
+    Role.TRUTH: "The real answer, only for measuring.",
 }
 _FORMATS = {
     Kind.NUMBER: DECIMAL_MARKS,
@@ -54,7 +54,7 @@ class ColumnPanel(QWidget):
         self.new_marker = QLineEdit(placeholderText="Add a text, such as -9999")
         self.new_marker.setAccessibleName("Another text that means missing")
         self.bars = NamedBars("Spread of the column")
-        self._meaning, self._facts = label(role="small", wrap=True), label(role="small", wrap=True)
+        self._meaning, self._facts = ElidedLabel(role="small"), label(role="small", wrap=True)
         self._bars_title, self._marker_list = label(role="strong"), column(gap=0)
 
         self._form = QFormLayout(horizontalSpacing=MEDIUM, verticalSpacing=SMALL)
@@ -112,7 +112,7 @@ class ColumnPanel(QWidget):
             self.markers = {text: QCheckBox() for text in texts}
             before: QWidget = self.format
             for text, box in self.markers.items():
-                box.clicked.connect(partial(self._mark_missing, text))
+                box.clicked.connect(partial(self._flip_marker, text))
                 self._marker_list.addWidget(box)
                 QWidget.setTabOrder(before, box)
                 before = box
@@ -137,10 +137,16 @@ class ColumnPanel(QWidget):
             return
         facts = [f"{counted(profile.distinct, 'different value')}, {profile.missing:,} missing."]
         if summary.bins:
-            facts.append("Methods that need categories use bins like these; the others use the values as they are.")
-        self._bars_title.setText("How it is binned" if summary.bins else "Commonest values")
-        self.bars.show_bars(summary.bins or [(bar.label, bar.count) for bar in profile.bars])
-        self._facts.setText(" ".join([*facts, *(note.message for note in notes if not note.warning)]))
+            facts.append("Only methods that need categories use bins.")
+        title, bars = "Commonest values", [(bar.label, bar.count) for bar in profile.bars]
+        if summary.bins:
+            title, bars = "How it is binned", list(summary.bins)
+        elif spec is not None and spec.role is Role.ID:
+            bars = [bar for bar in bars if bar[1] > 1]
+            title = "IDs that repeat" if bars else "No ID repeats"
+        self._bars_title.setText(title)
+        self.bars.show_bars(bars)
+        self._facts.setText(without_flags(" ".join([*facts, *(note.message for note in notes if not note.warning)])))
 
     def _set_role(self) -> None:
         task, role, specs = self._session.task, self.role.value, self._specs()
@@ -181,6 +187,9 @@ class ColumnPanel(QWidget):
         if text := self.new_marker.text().strip():
             self.new_marker.clear()
             self._mark_missing(text, True)
+
+    def _flip_marker(self, text: str) -> None:
+        self._mark_missing(text, self.markers[text].isChecked())
 
     def _mark_missing(self, text: str, is_missing: bool) -> None:
         def edit(spec: ColumnSpec) -> ColumnSpec:

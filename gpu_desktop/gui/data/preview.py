@@ -53,7 +53,7 @@ class Preview(QWidget):
         super().__init__()
         self._opener = opener
         self.model = CellModel(self)
-        self.view = TableView("Rows as they were read")
+        self.view = TableView("Rows as they were read", padded=True)
         self.view.setModel(self.model)
         self.view.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.view.verticalHeader().show()
@@ -72,7 +72,7 @@ class Preview(QWidget):
         if table is None:
             return
         source = self._opener.source_to_read_again()
-        self.form.show_options(table.reading.options, table.reading.sheets)
+        self.form.show_options(table.reading.options)
         self.form.setEnabled(source is not None)
         self.guess_again.setVisible(source is not None and source.options != ReadOptions(sheet=source.options.sheet))
         self._advice.setText(
@@ -91,8 +91,7 @@ class Preview(QWidget):
 
     def _change(self, name: str, value: Any) -> None:
         if source := self._opener.source_to_read_again():
-            options = ReadOptions() if name == "sheet" else source.options  # another sheet has its own layout
-            self._opener.read_again(replace(source, options=replace(options, **{name: value})))
+            self._opener.read_again(replace(source, options=replace(source.options, **{name: value})))
 
     def _guess(self) -> None:
         if source := self._opener.source_to_read_again():

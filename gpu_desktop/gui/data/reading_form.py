@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 from gpu_desktop.gui.theme import HUGE, LARGE, MEDIUM, SMALL
 from gpu_desktop.gui.widgets.controls import Picker, button, label
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.gui.widgets.messages import without_flags
 from gpu_desktop.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, NO_HEADER, SEPARATORS, ReadOptions
 
 _GUESS = "Guess"
@@ -19,7 +20,7 @@ _MOST_LINES = 999_999
 
 
 class ReadingForm(QWidget):
-    """Has one field for each field of `ReadOptions`, and hides those that do not apply to the format."""
+    """Has a field for each of the `ReadOptions` but the sheet, and hides those that do not apply to the format."""
 
     edited = Signal(str, object)
 
@@ -29,7 +30,6 @@ class ReadingForm(QWidget):
         self._form = QFormLayout(self, horizontalSpacing=MEDIUM, verticalSpacing=SMALL)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._add_picker("sheet", "Sheet", {})
         self._add_picker("encoding", "Encoding", {None: _GUESS, **ENCODINGS})
         separators = {sign: name.capitalize() for sign, name in SEPARATORS.items()}
         self._add_picker("separator", "Separator", {None: _GUESS, **separators})
@@ -39,21 +39,19 @@ class ReadingForm(QWidget):
         self._add_picker("decimal", "Numbers", {None: _BY_COLUMN, **DECIMAL_MARKS})
         self._add_picker("date_order", "Dates", {None: _BY_COLUMN, **DATE_ORDERS})
 
-    def show_options(self, options: ReadOptions, sheets: tuple[str, ...] = (), may_guess: bool = False) -> None:
+    def show_options(self, options: ReadOptions, may_guess: bool = False) -> None:
         """Show how a file was read; or, if it `may_guess`, what the user has settled about one that was not."""
         for name, field in self.fields.items():
             value = getattr(options, name)
             applies = may_guess or value is not None or name in ("decimal", "date_order")
-            self._form.setRowVisible(field, bool(sheets) if name == "sheet" else applies)
+            self._form.setRowVisible(field, applies)
             with QSignalBlocker(field):
                 if isinstance(field, QSpinBox):
                     field.setMinimum(_LEFT_OPEN if may_guess else 0)
                     field.setSpecialValueText(_GUESS if may_guess else "None")
                     field.setValue(_LEFT_OPEN if value is None else value)
                     continue
-                if name == "sheet":
-                    field.offer({sheet: sheet for sheet in sheets})
-                elif value not in field.values:
+                if value not in field.values:
                     field.values.append(value)
                     field.addItem(str(value))
                 field.show_value(value)
@@ -88,7 +86,7 @@ class ReadingDialog(QDialog):
         self.retry = button("Try again", self.accept, role="primary")
         self.retry.setDefault(True)
         buttons = row(STRETCH, button("Cancel", self.reject), self.retry)
-        self.setLayout(column(label(problem, wrap=True), self.form, buttons, gap=LARGE, margin=HUGE))
+        self.setLayout(column(label(without_flags(problem), wrap=True), self.form, buttons, gap=LARGE, margin=HUGE))
         self.setMinimumWidth(480)
 
     def _note(self, name: str, value: object) -> None:

@@ -1,5 +1,6 @@
 """An open table on the Data tab: its columns, its rows, and what there is to say about reading it."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -7,16 +8,17 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTabBar, QWidget
 
 from gpu_desktop.analysis.task import Task
 from gpu_desktop.base.errors import counted
-from gpu_desktop.gui.data.column_model import SPREAD, ColumnModel, SpreadDelegate
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.gui.data.column_model import SPREAD, ColumnModel, SpreadDelegate, role_in
 from gpu_desktop.gui.data.column_panel import ColumnPanel
 from gpu_desktop.gui.data.preview import Preview
 from gpu_desktop.gui.icons import IconView
 from gpu_desktop.gui.opening import Opener
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import MEDIUM, SMALL
-from gpu_desktop.gui.widgets.controls import ElidedLabel, TableView, button, label, search_box, tooltip
+from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, TableView, button, label, search_box, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, clear, column, panel, row, scrolling
-from gpu_desktop.gui.widgets.messages import Banner
+from gpu_desktop.gui.widgets.messages import Banner, Offer, without_flags
 from gpu_desktop.gui.worker import Job
 from gpu_desktop.tables.columns import Role
 from gpu_desktop.tables.options import ENCODINGS, NO_HEADER, SEPARATORS, Note, Reading
@@ -24,22 +26,26 @@ from gpu_desktop.tables.profile import column_notes
 
 COLUMNS, ROWS, NOTES = range(3)
 _SIDE_WIDTH = 380
-_FIELD_WIDTHS = (210, 112, 112, 72, 124)
+_FIELD_WIDTHS = (216, 120, 120, 76, 124)
 _MOST_NOTES = 100
 
 
 class TablePage(QWidget):
     def __init__(self, session: Session, opener: Opener) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._opener = session, opener
         self._task: Task | None = None
         self.notes: tuple[Note, ...] = ()
+        self._places: dict[Note, int] = {}  # of the column that a note is about
         self.name, self.facts = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.banner = Banner()
         self.views = QTabBar(expanding=False)
         self.views.setAccessibleName("Views of the table")
         for title in ("Columns", "Rows", "Notes"):
             self.views.addTab(title)
+        self.sheet = Picker("Sheet of the workbook")
+        self.sheet.activated.connect(lambda: opener.read_sheet(self.sheet.value))
+        self._sheet_line = panel(row(label("Sheet"), self.sheet))
         self.search = search_box("Find a column")
         self.search.setFixedWidth(200)
         self.preview = Preview(opener, _SIDE_WIDTH)
@@ -49,6 +55,7 @@ class TablePage(QWidget):
         heading = row(
             IconView("table", "accent", 32),
             (column(self.name, self.facts, gap=0), 1),
+            self._sheet_line,
             self.views,
             button("Open another…", opener.choose_file, "open"),
             gap=MEDIUM,
@@ -60,6 +67,7 @@ class TablePage(QWidget):
     def refresh(self) -> None:
         task, before = self._session.task, self._task
         self.preview.show_table(task.table)
+        self._show_sheets(task.table.reading)
         if task is before:
             return
         self._task = task
@@ -72,12 +80,13 @@ class TablePage(QWidget):
         self.model.show_task(task)
         if before is None or before.table is not task.table:
             self._show_skipped(task.table.reading)
-            self._show_notes(())
-            self.columns.selectRow(0)
+            self._show_notes({})
+            roles = [role_in(task, task.columns[place]) for place in self.model.shown]
+            self.columns.selectRow(roles.index(Role.FEATURE) if Role.FEATURE in roles else 0)
         self._choose_columns()
         self._show_banner()
         if before is None or (before.table, before.columns) != (task.table, task.columns):
-            work = partial(column_notes, task.table, task.columns)
+            work = partial(_notes_by_column, task)
             self._session.inquiries.start(Job("", work, self._show_notes, key="column-notes"))
 
     def forget(self) -> None:
@@ -94,7 +103,7 @@ class TablePage(QWidget):
     def _columns_view(self) -> QWidget:
         self.model = ColumnModel(self._session.lookups)
         self.model.setParent(self)
-        self.columns = TableView("Columns of the table")
+        self.columns = TableView("Columns of the table", padded=True)
         self.columns.setModel(self.model)
         self.columns.setItemDelegateForColumn(SPREAD, SpreadDelegate(self.columns))
         self.columns.horizontalHeader().setStretchLastSection(True)
@@ -111,7 +120,7 @@ class TablePage(QWidget):
 
     def _notes_view(self) -> QWidget:
         self._note_list = column(gap=SMALL)
-        self.skipped = TableView("Rows that were skipped")
+        self.skipped = TableView("Rows that were skipped", padded=True)
         self._skipped_rows = QStandardItemModel(self)
         self.skipped.setModel(self._skipped_rows)
         self.skipped.setEditTriggers(TableView.EditTrigger.NoEditTriggers)
@@ -131,6 +140,12 @@ class TablePage(QWidget):
         rows = {each for part in ranges for each in range(part.top(), part.bottom() + 1)}
         self.panel.choose([self.model.shown[each] for each in sorted(rows)])
 
+    def _show_sheets(self, reading: Reading) -> None:
+        if self.sheet.values != list(reading.sheets):
+            self.sheet.offer({sheet: sheet for sheet in reading.sheets})
+        self.sheet.show_value(reading.options.sheet)
+        self._sheet_line.setVisible(len(reading.sheets) > 1 and self._opener.source_to_read_again() is not None)
+
     def _show_skipped(self, reading: Reading) -> None:
         self._skipped_rows.clear()
         self._skipped_rows.setHorizontalHeaderLabels(["Line", "Why", "Text"])
@@ -142,15 +157,15 @@ class TablePage(QWidget):
         self._skipped_card.title.setText(f"{counted(reading.skipped_count, 'row')} skipped{shown}")
         self._skipped_card.setVisible(bool(reading.skipped))
 
-    def _show_notes(self, on_columns: tuple[Note, ...]) -> None:
+    def _show_notes(self, on_columns: dict[Note, int]) -> None:
         if self._task is None:
             return
-        reading = self._task.table.reading
+        reading, self._places = self._task.table.reading, on_columns
         self.notes = tuple(sorted((*reading.notes, *on_columns), key=lambda note: not note.warning))
         clear(self._note_list)
         for note in self.notes[:_MOST_NOTES]:
             icon = IconView("warning", "warn") if note.warning else IconView("info")
-            self._note_list.addLayout(row(column(icon, STRETCH), (label(note.message, wrap=True), 1)))
+            self._note_list.addLayout(row(column(icon, STRETCH), (label(without_flags(note.message), wrap=True), 1)))
         if not 0 < len(self.notes) <= _MOST_NOTES:
             more = f"And {len(self.notes) - _MOST_NOTES:,} more, each shown with its column."
             self._note_list.addWidget(label(more if self.notes else "Nothing in this table needs a remark.", "muted"))
@@ -167,18 +182,36 @@ class TablePage(QWidget):
             first = questions[0]
             alike = sum(question.code == first.code for question in questions) - 1
             others = f" Your answer also settles {counted(alike, 'other column')}." if alike else ""
-            offers = [(answer.label, partial(self._answer, first.code, answer.value)) for answer in first.answers]
+            offers: list[Offer] = [
+                (answer.label, partial(self._answer, first.code, answer.value)) for answer in first.answers
+            ]
             self.banner.say(first.text + others, "warning", *offers)
-        elif len(warnings) > 1:
-            offer = (f"See all {len(warnings):,}", partial(self.views.setCurrentIndex, NOTES))
-            self.banner.say(warnings[0].message, "warning", offer)
-        else:
-            self.banner.say(warnings[0].message if warnings else "", "warning")
+            return
+        offers = []
+        if warnings and warnings[0] in self._places:
+            offers.append(("Show the column", partial(self._show_column, self._places[warnings[0]])))
+        if len(warnings) > 1:
+            offers.append((f"See all {len(warnings):,}", partial(self.views.setCurrentIndex, NOTES)))
+        self.banner.say(warnings[0].message if warnings else "", "warning", *offers)
+
+    def _show_column(self, place: int) -> None:
+        self.search.clear()
+        self.views.setCurrentIndex(COLUMNS)
+        self.columns.selectRow(place)
+        self.columns.setFocus()
 
     def _answer(self, code: str, value: str) -> None:
         specs = self._session.task.columns
         settled = (spec.answered(value) if spec.question and spec.question.code == code else spec for spec in specs)
         self._session.update_task(columns=tuple(settled))
+
+
+def _notes_by_column(task: Task, progress: Progress) -> dict[Note, int]:
+    return {
+        note: place
+        for place, (cells, spec) in enumerate(zip(task.table.columns, task.columns, strict=True))
+        for note in column_notes(replace(task.table, columns=(cells,)), [spec], progress.quiet())
+    }
 
 
 def _how_read(reading: Reading) -> list[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QWidget
 
@@ -58,7 +58,8 @@ def count_values(cells: TextColumn, search: str, ticked: set[str], progress: Pro
                 spellings.setdefault(key, text)
     common = dict(counts.most_common(MOST_VALUES))
     shown = {key: counts[key] for key in sorted(ticked) if key in counts and key not in common} | common
-    return Values(tuple((tidy(spellings[key]), count) for key, count in shown.items()), len(counts))
+    pairs = [(tidy(spellings[key]), count) for key, count in shown.items()]
+    return Values(tuple(sorted(pairs, key=lambda pair: not pair[0])), len(counts))  # the empty cell comes last
 
 
 class ColumnSource(QWidget):
@@ -107,7 +108,8 @@ class ColumnSource(QWidget):
         source = task.positives if isinstance(task.positives, ColumnValues) else ColumnValues(likely_label(task), ())
         self.column.offer({name: " ".join(name.splitlines()) for name in task.table.names})
         self.column.show_value(source.column)
-        self._suggested.setVisible(not source.positive)
+        is_likely = task.spec(source.column).role is Role.LABEL or _LABEL_NAME.search(source.column)
+        self._suggested.setVisible(bool(is_likely) and not source.positive)
         self.is_truth.setChecked(task.label_is_truth)
         self._start_with(source)
 
@@ -145,6 +147,7 @@ class ColumnSource(QWidget):
         self._more.setText(f"The {MOST_VALUES} commonest of {values.distinct:,} values. Search for the others.")
         self._more.setVisible(values.distinct > MOST_VALUES)
         self._show_ticks()
+        self.values.selectionModel().setCurrentIndex(self._rows.index(0, 0), QItemSelectionModel.SelectionFlag.NoUpdate)
 
     def _toggle(self, index: QModelIndex) -> None:
         text = self.shown_values[index.row()]
@@ -168,7 +171,7 @@ class _TickTable(TableView):
     """A click anywhere in a cell ticks it, and so does the space bar."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
+        super().__init__(name, padded=True)
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
 

@@ -1,4 +1,4 @@
-"""Known positives from outside the table: a second file, or pasted IDs."""
+"""Known positives from outside the table: a second file or sheet, or pasted IDs."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from gpu_desktop.analysis.task import Task
-from gpu_desktop.base.errors import counted
+from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import LARGE, MEDIUM
@@ -18,9 +18,14 @@ from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
 from gpu_desktop.gui.widgets.messages import EmptyState
 from gpu_desktop.gui.worker import Job
 from gpu_desktop.tables.labels import IdList, WholeRows, read_positives, split_ids
-from gpu_desktop.tables.options import GUESS_ALL
+from gpu_desktop.tables.options import ReadOptions
 
 _TYPING_PAUSE = 250  # milliseconds
+
+
+def other_sheets(task: Task) -> list[str]:
+    reading = task.table.reading
+    return [sheet for sheet in reading.sheets if sheet != reading.options.sheet]
 
 
 class _IdColumn(Picker):
@@ -33,6 +38,10 @@ class _IdColumn(Picker):
         self.offer({name: " ".join(name.splitlines()) for name in task.table.names})
         self.show_value((source and source.column) or task.id_column)
 
+    def choose(self, name: str) -> None:
+        self.show_value(name)
+        self.activated.emit(self.currentIndex())
+
 
 class FileSource(QWidget):
     chosen = Signal()
@@ -43,26 +52,51 @@ class FileSource(QWidget):
         self.source: IdList | WholeRows | None = None
         self.invitation = EmptyState("file")
         self.column = _IdColumn()
-        self.setLayout(column((panel(column(self.invitation), "drop"), 1), self.column.line, gap=MEDIUM))
+        self.sheet = Picker("Sheet with the known positives", letters=22)
+        self.sheet.setPlaceholderText("Choose a sheet")
+        self._sheet_line = panel(row(label("Or take them from another sheet of your workbook"), self.sheet, STRETCH))
+        area = panel(column(self.invitation), "drop")
+        self.setLayout(column((area, 1), self._sheet_line, self.column.line, gap=MEDIUM))
+        self.sheet.activated.connect(lambda: self._read_sheet(self.sheet.value))
         self.column.activated.connect(self._change_column)
 
     def show_task(self, task: Task) -> None:
-        rows = task.positives if isinstance(task.positives, WholeRows) else None
-        self._show(rows.table.name if rows else "", rows)
+        sheets = other_sheets(task)
+        self.sheet.offer({sheet: sheet for sheet in sheets})
+        self._sheet_line.setVisible(bool(sheets))
+        source = task.positives
+        if isinstance(source, WholeRows):
+            self._show(source.table.name, source)
+        elif isinstance(source, IdList) and source.path is not None:
+            self._show(source.path.name, source)
+        else:
+            self._show("", None)
 
-    def read(self, path: Path) -> None:
+    def read(self, path: Path, sheet: str | None = None) -> None:
         task = self._session.task
 
         def work(progress: Progress) -> IdList | WholeRows:
-            return read_positives(path, task.table, task.columns, GUESS_ALL, progress)
+            source = read_positives(path, task.table, task.columns, ReadOptions(sheet=sheet), progress)
+            if sheet is None:
+                return source
+            # The file's name alone would lead the command that repeats the run to the first sheet.
+            return (
+                replace(source, path=None)
+                if isinstance(source, IdList)
+                else WholeRows(replace(source.table, path=None))
+            )
 
         def done(source: IdList | WholeRows) -> None:
             self._session.notify("")
-            self._session.positives_path = path
-            self._show(path.name, source)
+            self.sheet.show_value(sheet)
+            self._show(f"Sheet {quoted(sheet)}" if sheet else path.name, source)
             self.chosen.emit()
 
         self._session.worker.start(Job("Reading the known positives", work, done, key="positives"))
+
+    def _read_sheet(self, sheet: str) -> None:
+        if path := self._session.task.table.path:
+            self.read(path, sheet)
 
     def _choose(self) -> None:
         if path := ask_open(self, "Open the file of known positives"):
@@ -112,7 +146,7 @@ class PastedSource(QWidget):
         return IdList(ids, negative, self.column.value) if ids else None
 
     def show_task(self, task: Task) -> None:
-        source = task.positives if isinstance(task.positives, IdList) else IdList(())
+        source = task.positives if isinstance(task.positives, IdList) and not task.positives.path else IdList(())
         self._timer.stop()
         self.column.show_task(task, source)
         for box, ids in ((self.positives, source.ids), (self.negatives, source.negative)):

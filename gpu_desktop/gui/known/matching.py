@@ -1,6 +1,6 @@
 """Counting, as the user chooses, which rows their known positives are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,8 +8,11 @@ from gpu_desktop.analysis.task import Task
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.gui.worker import Job, Worker
-from gpu_desktop.tables.labels import match_labels
+from gpu_desktop.tables.columns import Role
+from gpu_desktop.tables.labels import IdList, match_labels
 from gpu_desktop.tables.options import Note
+
+_MOST_TRIED = 8  # columns in which IDs that were not found are looked for
 
 
 @dataclass(frozen=True)
@@ -21,9 +24,28 @@ class Match:
     repeated: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     problem: str = ""  # why no match could be tried
+    elsewhere: str | None = None  # a column that has the IDs, if the chosen one has none of them
 
 
 def match(task: Task, progress: Progress) -> Match:
+    found = _count(task, progress)
+    if found.known or not isinstance(task.positives, IdList):
+        return found
+    hits = {
+        name: _count(replace(task, positives=replace(task.positives, column=name)), progress).known
+        for name in _naming_columns(task)
+    }
+    return replace(found, elsewhere=max(hits, key=hits.__getitem__)) if any(hits.values()) else found
+
+
+def _naming_columns(task: Task) -> list[str]:
+    """Return the columns with about a value for each row, first those that are no features."""
+    pairs = zip(task.columns, task.table.columns, strict=True)
+    specs = [spec for spec, cells in pairs if len(cells.texts) > len(task.table) / 2]
+    return [spec.name for spec in sorted(specs, key=lambda spec: spec.role is Role.FEATURE)][:_MOST_TRIED]
+
+
+def _count(task: Task, progress: Progress) -> Match:
     if task.positives is None:
         return Match(0, 0, len(task.table))
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -47,6 +48,7 @@ class Tab(QWidget):
     needs: ClassVar[Step | None] = None  # the step that must be complete
     icon: ClassVar[str] = "info"
     shows_ranking: ClassVar[bool] = False
+    _appeared = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -58,12 +60,17 @@ class Tab(QWidget):
         self._pages.addWidget(self.empty)
         self._pages.addWidget(panel(self.body))
         session.changed.connect(self._follow_session)
+        self._appeared.connect(self._follow_session)
 
     def refresh(self) -> None:
         raise NotImplementedError
 
     def forget(self) -> None:
         """Let go of what was shown. Called when the tab no longer has what it needs."""
+
+    def first_control(self) -> QWidget | None:
+        """Return where the keyboard starts when the user comes to this tab, if it has a natural place."""
+        return None
 
     def take_file(self, path: Path) -> bool:
         """Use a file that was dropped on this tab, or leave it to be opened."""
@@ -76,7 +83,7 @@ class Tab(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow_session()
+        self._appeared.emit()  # PySide can crash on an exception that leaves an override, but not on one in a slot
 
     def _follow_session(self) -> None:
         if (wait := self.waiting_for()) is not None:

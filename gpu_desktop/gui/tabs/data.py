@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QWidget
+
 from gpu_desktop.gui.data.welcome import Welcome
 from gpu_desktop.gui.opening import Opener
 from gpu_desktop.gui.session import Session
@@ -20,6 +22,9 @@ class DataTab(Tab):
         self.welcome = Welcome(opener)
         self.page: TablePage | None = None
         self.body.addWidget(self.welcome, 1)
+
+    def first_control(self) -> QWidget | None:
+        return None if self.session.is_open else self.welcome.open
 
     def refresh(self) -> None:
         is_open = self.session.is_open

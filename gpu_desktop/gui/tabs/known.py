@@ -1,16 +1,17 @@
 """Step 2: saying which rows are known to be positive."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QButtonGroup, QPlainTextEdit, QRadioButton, QStackedWidget
+from PySide6.QtWidgets import QApplication, QButtonGroup, QPlainTextEdit, QRadioButton, QStackedWidget, QWidget
 
 from gpu_desktop.analysis.task import Task
-from gpu_desktop.base.errors import counted
+from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.engines.base import FEWEST_KNOWN, FEWEST_UNLABELED
 from gpu_desktop.gui.known.column_source import ColumnSource
 from gpu_desktop.gui.known.counts import Counts
-from gpu_desktop.gui.known.list_sources import FileSource, PastedSource
+from gpu_desktop.gui.known.list_sources import FileSource, PastedSource, other_sheets
 from gpu_desktop.gui.known.matching import Match, Matcher
 from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
@@ -18,14 +19,14 @@ from gpu_desktop.gui.theme import HUGE, MEDIUM
 from gpu_desktop.gui.widgets.controls import button, label
 from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row
-from gpu_desktop.gui.widgets.messages import Banner, Level
+from gpu_desktop.gui.widgets.messages import Banner, Level, without_flags
 from gpu_desktop.tables.columns import Role
-from gpu_desktop.tables.labels import IdList, WholeRows
 
 IN_COLUMN, IN_FILE, PASTED = range(3)
 STEADY_KNOWN = 15
 _SIDE_WIDTH = 420
 _MOST_LISTED = 1000
+_SHOWN_AS_LISTS = ("unmatched", "repeated-ids")
 
 
 class KnownTab(Tab):
@@ -52,7 +53,10 @@ class KnownTab(Tab):
         )
 
         self.counts, self.advice = Counts(), Banner()
-        self.unmatched, self.repeated = _IdReport("not found in the table"), _IdReport("repeated")
+        self.unmatched, self.repeated = (
+            _IdReport("not found in the table"),
+            _IdReport("given twice, or naming several rows"),
+        )
         self._notes = label(role="small", wrap=True)
         reminder = (
             "The other rows are not taken to be negative. They are where the search looks for more positives, "
@@ -75,14 +79,17 @@ class KnownTab(Tab):
         if self._task is None or _what_is_shown(task) != _what_is_shown(self._task):
             for source in self._sources:
                 source.show_task(task)
-            way = {IdList: PASTED, WholeRows: IN_FILE}.get(type(task.positives), IN_COLUMN)
-            self._show_way(way)
+            self.ways[IN_FILE].setText(f"They are in a second file{' or sheet' if other_sheets(task) else ''}")
+            self._show_way(IN_FILE if self.file.source else PASTED if self.pasted.source else IN_COLUMN)
         self._task = task
         self._matcher.follow(task)
 
     def forget(self) -> None:
         self._task = None
         self._matcher.follow(None)
+
+    def first_control(self) -> QWidget:
+        return (self.column.values, self.file.invitation.button, self.pasted.positives)[self._group.checkedId()]
 
     def take_file(self, path: Path) -> bool:
         if not self.session.is_open or path.suffix.lower() == PROJECT_SUFFIX:
@@ -109,9 +116,15 @@ class KnownTab(Tab):
 
     def _show_match(self, match: Match) -> None:
         self.counts.show_match(match)
-        self.advice.say(*_advice(match, self.session.task.positives is not None))
-        self._notes.setText(" ".join(note.message for note in match.notes))
-        self._notes.setVisible(bool(match.notes))
+        if match.elsewhere is not None:
+            lookup = self.file.column if self._group.checkedId() == IN_FILE else self.pasted.column
+            offer = ("Look there", partial(lookup.choose, match.elsewhere))
+            self.advice.say(f"These IDs are in the column {quoted(match.elsewhere)}.", "warning", offer)
+        else:
+            self.advice.say(*_advice(match, self.session.task.positives is not None))
+        notes = [note.message for note in match.notes if note.code not in _SHOWN_AS_LISTS]
+        self._notes.setText(without_flags(" ".join(notes)))
+        self._notes.setVisible(bool(notes))
         self.unmatched.show_ids(match.unmatched)
         self.repeated.show_ids(match.repeated)
 
@@ -156,4 +169,6 @@ def _advice(match: Match, is_chosen: bool) -> tuple[str, Level]:
             f"With only {counted(match.known, 'known positive')}, the list will be rough. More would help.",
             "warning",
         )
+    if match.unmatched:
+        return "That is enough to go on, but check those that were not found.", "warning"
     return "That is enough to go on. Press Next.", "good"

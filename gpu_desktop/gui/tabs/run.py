@@ -1,6 +1,6 @@
 """Step 3: starting the search."""
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gpu_desktop.analysis.review import Mark
 from gpu_desktop.base.errors import counted
@@ -80,6 +80,9 @@ class RunTab(Tab):
         self.run_button.setText(f" {words}")
         self.run_button.setEnabled(not session.is_running)
         self._show_state()
+
+    def first_control(self) -> QWidget:
+        return self.run_button
 
     def forget(self) -> None:
         self._matcher.follow(None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QPushButton, QTableView, QWidget
 
 from gpu_desktop.gui.icons import set_icon
@@ -79,6 +79,7 @@ class Picker(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
         self.setMaxVisibleItems(16)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.values: list[Any] = []
         self.offer(options or {})
 
@@ -94,6 +95,15 @@ class Picker(QComboBox):
     def show_value(self, value: Any) -> None:
         """Show `value`, or nothing if it is not on offer."""
         self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.showPopup()  # Qt would apply each value on the way to the wanted one
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change what passes under the pointer
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 2 * MEDIUM, 600))
@@ -126,9 +136,10 @@ class ElidedLabel(QLabel):
 class TableView(QTableView):
     """A table in the house style, which selects whole rows and lets Tab pass on to the next control."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, padded: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setProperty("padded", padded)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)

@@ -3,18 +3,23 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from gpu_desktop.base.about import NAME
 from gpu_desktop.gui.preferences import recall, remember
+from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL
+from gpu_desktop.gui.widgets.controls import button, label
+from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 
 PROJECT_SUFFIX = ".gpuproj"
-TABLE_PATTERNS = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.arff"
+TABLE_PATTERNS = "*.csv *.tsv *.tab *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff"
 TABLE_FILES = f"Tables ({TABLE_PATTERNS});;All files (*)"
 
+_QUESTION_WIDTH = 480
 _scripted: deque[Path | str | None] = deque()
 
 
@@ -58,21 +63,39 @@ def ask(parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> 
     if _scripted:
         answer = _scripted.popleft()
         return None if answer is None else choices[choices.index(str(answer))]
-    box = QMessageBox(parent)
-    box.setWindowTitle(NAME)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{question}\n\n{detail}")
-    buttons = [box.addButton(choice, QMessageBox.ButtonRole.AcceptRole) for choice in choices]
-    buttons[0].setProperty("role", "primary")
-    box.setDefaultButton(buttons[0])
-    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
-    box.exec()
-    box.deleteLater()
-    return next((choice for choice, each in zip(choices, buttons, strict=True) if each is box.clickedButton()), None)
+    dialog = Question(parent, question, detail, choices)
+    dialog.exec()
+    dialog.deleteLater()
+    return dialog.answer
+
+
+class Question(QDialog):
+    def __init__(self, parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(NAME)
+        self.setAccessibleDescription(f"{question} {detail}")
+        self.answer: str | None = None
+        first = button(choices[0], partial(self._settle, choices[0]), role="primary")
+        others = [button(choice, partial(self._settle, choice)) for choice in choices[1:]]
+        words = label(question, "heading", wrap=True), label(detail, wrap=True)
+        layout = column(*words, gap=MEDIUM, margin=HUGE)
+        layout.addSpacing(SMALL)
+        layout.addLayout(row(STRETCH, button("Cancel", self.reject), *others, first))
+        self.setLayout(layout)
+        self.setFixedSize(_QUESTION_WIDTH, layout.totalHeightForWidth(_QUESTION_WIDTH))
+        first.setDefault(True)
+        first.setFocus()
+
+    def _settle(self, answer: str) -> None:
+        self.answer = answer
+        self.accept()
 
 
 def _folder() -> str:
-    return recall("folder", QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    """Return the last folder that was used, or else the nearest thing to it that exists."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = filter(None, (recall("folder", ""), documents))
+    return next((folder for folder in folders if Path(folder).is_dir()), str(Path.home()))
 
 
 def _chosen(answer: Path | str | None) -> Path | None:

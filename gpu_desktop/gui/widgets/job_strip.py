@@ -20,6 +20,7 @@ class JobStrip(QWidget):
         super().__init__()
         self._workers = workers
         self._job: Job | None = None
+        self._stage = self._others = ""
         self.stage = ElidedLabel()
         self.left = label(role="muted")
         self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
@@ -37,7 +38,10 @@ class JobStrip(QWidget):
             worker.cancel(job)
 
     def _follow(self) -> None:
-        job = next((job for worker in self._workers for job in worker.jobs if job.title), None)
+        jobs = [job for worker in self._workers for job in worker.jobs if job.title]
+        job = jobs[0] if jobs else None
+        self._others = f"   Also to do: {jobs[1].title.lower()}" if len(jobs) > 1 else ""
+        self._show_stage()
         if job is not self._job:
             self._job = job
             self.setVisible(job is not None)
@@ -49,5 +53,9 @@ class JobStrip(QWidget):
         if job is self._job:
             self.bar.setMaximum(_STEPS if share else 0)  # until there is news, the bar just moves
             self.bar.setValue(round(share * _STEPS))
-            self.stage.setText(f"{stage}…")
+            self._stage = stage
+            self._show_stage()
             self.left.setText(left)
+
+    def _show_stage(self) -> None:
+        self.stage.setText(f"{self._stage}…{self._others}")

@@ -1,5 +1,6 @@
 """Telling the user something without stopping them: a banner, and a page that says what to do first."""
 
+import re
 from collections.abc import Callable
 from typing import Literal
 
@@ -17,6 +18,12 @@ Offer = tuple[str, Callable[[], object]]  # a button's words, and what it does
 
 _COLOURS = {"info": "accent", "good": "good", "warning": "warn", "error": "bad"}
 _READABLE_WIDTH = 480
+_FLAG_HINT = re.compile(r" \(--[a-z][^()]*\)")
+
+
+def without_flags(message: str) -> str:
+    """Drop the hints that a message has for the command line, such as " (--sheet)"."""
+    return _FLAG_HINT.sub("", message)
 
 
 class Banner(QFrame):
@@ -46,6 +53,7 @@ class Banner(QFrame):
 
     def say(self, text: str, level: Level = "info", *offers: Offer) -> None:
         """Show a message; an empty one hides the banner."""
+        text = without_flags(text)
         if text and text != self.text and QAccessible.isActive():
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
         self.level = level

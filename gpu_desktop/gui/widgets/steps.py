@@ -20,10 +20,10 @@ class StepBar(QTabBar):
         self.setProperty("role", "steps")
         self.setAccessibleName("Steps")
         self.setExpanding(False)
-        self.setIconSize(QSize(_SIDE, _SIDE))
+        self.setIconSize(QSize(_SIDE, _SIDE + 2))
         self._complete: Sequence[bool] = [False] * len(questions)
         for index, (title, question) in enumerate(questions.items()):
-            self.addTab(f" {title}")
+            self.addTab(title)
             self.setTabToolTip(index, tooltip(question))
         self.currentChanged.connect(self._draw_rings)
         theme().changed.connect(self._draw_rings)
@@ -42,15 +42,15 @@ class StepBar(QTabBar):
             else:
                 shades = ("good_wash", "good", "good") if complete else ("surface", "outline", "muted")
             self.setTabIcon(index, self._ring(index + 1, *(QColor(named[shade]) for shade in shades)))
-            self.setAccessibleTabName(index, f"Step {index + 1},{self.tabText(index)}{', done' if complete else ''}")
+            self.setAccessibleTabName(index, f"Step {index + 1}, {self.tabText(index)}{', done' if complete else ''}")
 
     def _ring(self, number: int, fill: QColor, edge: QColor, ink: QColor) -> QIcon:
         ring = QIcon()
         for scale in {1.0, 2.0, self.devicePixelRatioF()}:
-            pixmap = QPixmap(QSize(_SIDE, _SIDE) * scale)
+            pixmap = QPixmap(self.iconSize() * scale)
             pixmap.setDevicePixelRatio(scale)
             pixmap.fill(Qt.GlobalColor.transparent)
-            area = QRectF(1, 1, _SIDE - 2, _SIDE - 2)
+            area = QRectF(1, 2.5, _SIDE - 2, _SIDE - 2)  # Qt sets a tab's icon higher than its words
             font = self.font()
             font.setBold(True)
             font.setPixelSize(_SIDE // 2)
