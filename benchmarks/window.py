@@ -17,14 +17,11 @@ from tempfile import TemporaryDirectory
 import psutil
 from PySide6.QtCore import Qt, QTimer
 
-from gpu_desktop.gui.application import start_application
-from gpu_desktop.gui.driver import Driver
+from gpu_desktop.gui.driver import Driver, driven_window
 from gpu_desktop.gui.keeping import DISCARD
-from gpu_desktop.gui.preferences import state_kept_in
 from gpu_desktop.gui.session import Step
 from gpu_desktop.gui.system_check import has_display
 from gpu_desktop.gui.widgets.dialogs import answering
-from gpu_desktop.gui.window import MainWindow
 
 # Another process writes the table, so that this one starts without pandas, as the program does.
 WRITE_TABLE = """
@@ -165,27 +162,20 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--method", default="auto")
     flags = parser.parse_args()
-    with TemporaryDirectory() as scratch, state_kept_in(Path(scratch)):
+    if not has_display():
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with TemporaryDirectory() as scratch:
         table = Path(scratch) / "adult.csv"
         source = flags.data / "extra" / "adult.csv.gz"
         subprocess.run([sys.executable, "-c", WRITE_TABLE, source, table, str(flags.rows)], check=True)
-        if not has_display():
-            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         began = time.perf_counter()
-        start_application()
-        window = MainWindow()
-        window.resize(1280, 720)
-        window.show()
-        driver = Driver(window)
-        driver.settle()
-        print(f"window built and shown in {time.perf_counter() - began:.2f} s; numpy loaded: {'numpy' in sys.modules}")
-        try:
+        with driven_window(Path(scratch)) as driver:
+            driver.settle()
+            print(f"window shown in {time.perf_counter() - began:.2f} s; numpy loaded: {'numpy' in sys.modules}")
             measure_gaps(driver, table, flags.method)
             measure_cancel(driver)
             measure_memory(driver, flags.runs)
             measure_closing(driver)
-        finally:
-            window.shut_down()
 
 
 if __name__ == "__main__":

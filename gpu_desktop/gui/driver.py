@@ -1,13 +1,16 @@
-"""Working the window as a user would, for the self-test, the tests and the benchmark."""
+"""Working the window as a user would, for the self-test, the tests, the screenshots and the benchmark."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QWidget
 
+from gpu_desktop.gui.application import start_application
+from gpu_desktop.gui.preferences import state_kept_in
 from gpu_desktop.gui.session import Step
 from gpu_desktop.gui.tabs.base import Tab
 from gpu_desktop.gui.widgets.controls import Picker
@@ -84,6 +87,30 @@ class Driver:
         _click(self.window.steps, self.window.steps.tabRect(step).center())
         self.settle()
         return self.window.tab(step)
+
+    def photograph(self, target: Path) -> None:
+        from gpu_desktop.gui.widgets.chart_view import ChartView  # loads numpy, which the window must not wait for
+
+        charts = [view for view in self.window.findChildren(ChartView) if view.isVisible()]
+        self.wait_until(lambda: all(view.chart is None or view.is_drawn for view in charts), "the charts")
+        expect(self.window.grab().save(str(target)), f"{target.name} was not written.")
+
+
+@contextmanager
+def driven_window(state: Path) -> Iterator[Driver]:
+    """Show a window as on a small screen, which keeps its settings in the folder `state`. It has yet to `begin`."""
+    with state_kept_in(state):
+        start_application()
+        window = MainWindow()
+        window.resize(1280, 720)
+        try:
+            with window.crashes.catching():
+                driver = Driver(window)
+                window.show()
+                yield driver
+        finally:
+            window.hide()
+            window.shut_down()
 
 
 def expect(condition: object, complaint: str) -> None:

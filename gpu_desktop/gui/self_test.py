@@ -52,24 +52,10 @@ class _Log:
 
 
 def _drive_window(log: _Log, scratch: Path) -> None:
-    from gpu_desktop.gui.application import start_application
-    from gpu_desktop.gui.driver import Driver
-    from gpu_desktop.gui.preferences import state_kept_in
-    from gpu_desktop.gui.window import MainWindow
+    from gpu_desktop.gui.driver import driven_window
 
-    with state_kept_in(scratch / "state"):
-        start_application()
-        window = MainWindow()
-        window.resize(1280, 720)
-        try:
-            with window.crashes.catching():
-                window.show()
-                window.begin()
-                driver = Driver(window)
-                driver.settle()
-                from gpu_desktop.gui.tour import Tour  # only now, so that the libraries load as they do for a user
+    with driven_window(scratch / "state") as driver:
+        driver.do(driver.window.begin)
+        from gpu_desktop.gui.tour import Tour  # only now, so that the libraries load as they do for a user
 
-                Tour(driver, log.folder).take(log.write)
-        finally:
-            window.hide()
-            window.shut_down()
+        Tour(driver, log.folder).take(log.write)

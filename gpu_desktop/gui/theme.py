@@ -51,6 +51,7 @@ class Theme(QObject):
         elif palette is self.palette:
             return
         self.palette, self._applied = palette, True
+        app.setStyleSheet("")  # replacing one sheet by another restyles each widget once for every ancestor
         app.setPalette(_qt_palette(palette))
         app.setStyleSheet(_style_sheet(palette, app.font().pointSizeF()))
         self.changed.emit()

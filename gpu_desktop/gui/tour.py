@@ -23,7 +23,6 @@ from gpu_desktop.gui.tabs.data import DataTab
 from gpu_desktop.gui.tabs.known import KnownTab
 from gpu_desktop.gui.tabs.model import ModelTab
 from gpu_desktop.gui.tabs.run import RunTab
-from gpu_desktop.gui.widgets.chart_view import ChartView
 from gpu_desktop.tables.samples import SAMPLES
 
 T = TypeVar("T", bound=QWidget)
@@ -161,9 +160,7 @@ class Tour:
         self._expect(target.is_file() and target.stat().st_size, f"{name} was not written.")
 
     def _photograph(self, name: str) -> None:
-        charts = [view for view in self._window.findChildren(ChartView) if view.isVisible()]
-        self._driver.wait_until(lambda: all(view.chart is None or view.is_drawn for view in charts), "the charts")
-        expect(self._window.grab().save(str(self._folder / f"{name}.png")), f"{name}.png was not written.")
+        self._driver.photograph(self._folder / f"{name}.png")
 
     def _expect(self, condition: object, complaint: str) -> None:
         expect(condition, f"{complaint} {self._window.message.text}".strip())

@@ -34,6 +34,7 @@ QUESTIONS = {
     "Compare": "Can I trust it?",
 }
 FIRST_SIZE = QSize(1360, 840)
+_PAUSE = 400  # milliseconds on a step before the next is built
 
 
 class MainWindow(QMainWindow):
@@ -44,7 +45,10 @@ class MainWindow(QMainWindow):
         self.keeper = Keeper(self, session)
         self.opener = Opener(self, session, self.keeper)
         self._tab_classes: dict[Step, type[Tab]] = {}
-        self._tabs: dict[Step, Tab] = {Step.DATA: DataTab(session, self.opener)}
+        self._data = DataTab(session, self.opener)
+        self._tabs: dict[Step, Tab] = {Step.DATA: self._data}
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._pause.timeout.connect(self._build_ahead)
         self._may_close = self._is_shut = False
         self._lay_out()
         self.menus = Menus(self)
@@ -84,6 +88,7 @@ class MainWindow(QMainWindow):
         """End the workers. Unless the user chose to close, the recovery copy stays."""
         if not self._is_shut:
             self._is_shut = True
+            self._pause.stop()
             self.session.shut_down()
             self.keeper.shut_down(forget=self._may_close)
 
@@ -131,7 +136,7 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._loading = EmptyState("clock", "Starting up", "This step will be ready in a moment.")
         self._pages.addWidget(self._loading)
-        self._pages.addWidget(self._tabs[Step.DATA])
+        self._pages.addWidget(self._data)
 
         self.back = button("Back", lambda: self.session.go_to(Step(self.step - 1)), "back")
         self.next = button("Next", lambda: self.session.go_to(Step(self.step + 1)), "next", "primary")
@@ -174,6 +179,16 @@ class MainWindow(QMainWindow):
         self._question.setText(f"Step {self.step + 1} of {len(Step)}: {list(QUESTIONS.values())[self.step]}")
         self._put_footer_last(page)
         self._follow_session()
+        if self._tab_classes:
+            self._pause.start()
+
+    def _build_ahead(self) -> None:
+        """Build the page that comes next. Building, filling and painting it at one go would be felt as a stall."""
+        if self._data.page is None:
+            self._data.build_page()
+            self._pause.start()
+        elif self.step != Step.COMPARE:
+            self.tab(Step(self.step + 1)).ensurePolished()
 
     def _put_footer_last(self, page: QWidget) -> None:
         """Qt puts new widgets at the end of the Tab key's round, which would be after the footer."""

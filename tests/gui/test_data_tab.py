@@ -68,6 +68,8 @@ def test_many_columns_change_at_once(open_window, table_file):
 def test_a_missing_marker_is_offered_with_its_count_and_leaves_the_bins(open_window, tmp_path, qtbot):
     rows = "".join(f"{-9999 if row < 4 else row % 3},{'ab'[row % 2]}\n" for row in range(40))
     driver, page = opened(open_window, tmp_path / "t.csv", f"depth,rock\n{rows}")
+    page.columns.selectRow(1)
+    driver.click(page.banner.buttons[0])
     box = page.panel.markers["-9999"]
     assert ("4 cells" in box.text(), box.isChecked()) == (True, False)
     driver.click(box)

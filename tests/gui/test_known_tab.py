@@ -53,3 +53,35 @@ def test_whole_rows_from_a_second_file_are_matched_or_added(driver, tab, table_f
     driver.click(tab.ways[IN_FILE])
     driver.click(tab.file.invitation.button, tmp_path / "known.csv")
     assert (tab.counts.known.text(), tab.counts.unlabeled.text()) == ("5", "196")
+
+
+def test_ids_of_another_column_are_found_there(open_window, tmp_path):
+    rows = "".join(f"Q{row:05},GENE{row},{row % 7}\n" for row in range(40))
+    (tmp_path / "proteins.csv").write_text(f"Entry,Gene,Length\n{rows}")
+    driver = open_window(tmp_path / "proteins.csv")
+    tab = driver.go_to(Step.KNOWN)
+    driver.click(tab.ways[PASTED])
+    tab.pasted.positives.setPlainText("GENE1 GENE2 GENE3")
+    driver.wait_until(lambda: '"Gene"' in tab.advice.text)
+    driver.click(tab.advice.buttons[0])
+    assert (tab.counts.known.text(), driver.session.task.positives.column) == ("3", "Gene")
+
+
+def test_one_workbook_gives_the_table_and_the_known_positives_also_in_its_next_version(open_window, table_file):
+    rows = pd.read_csv(table_file)
+
+    def workbook(name, count):
+        with pd.ExcelWriter(table_file.with_name(name), engine="openpyxl") as book:
+            for sheet, cells in (("Old", rows), ("New", rows.head(count)), ("Deposits", rows[["id"]].head(6))):
+                cells.to_excel(book, sheet_name=sheet, index=False)
+        return table_file.with_name(name)
+
+    driver = open_window(workbook("lab.xlsx", 50))
+    driver.pick(driver.window.tab(Step.DATA).page.sheet, "New")
+    tab = driver.go_to(Step.KNOWN)
+    driver.click(tab.ways[IN_FILE])
+    driver.pick(tab.file.sheet, "Deposits")
+    assert (tab.counts.known.text(), tab.counts.unlabeled.text()) == ("6", "44")
+    driver.do(driver.window.opener.choose_new_version, workbook("later.xlsx", 60))
+    driver.go_to(Step.KNOWN)
+    assert (tab.counts.known.text(), tab.counts.unlabeled.text()) == ("6", "54")

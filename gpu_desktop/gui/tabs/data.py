@@ -26,14 +26,20 @@ class DataTab(Tab):
     def first_control(self) -> QWidget | None:
         return None if self.session.is_open else self.welcome.open
 
-    def refresh(self) -> None:
-        is_open = self.session.is_open
-        self.welcome.setVisible(not is_open)
-        if is_open and self.page is None:
+    def build_page(self) -> None:
+        if self.page is None:
             from gpu_desktop.gui.data.table_page import TablePage  # needs numpy, which the welcome must not wait for
 
             self.page = TablePage(self.session, self._opener)
+            self.page.hide()
             self.body.addWidget(self.page, 1)
+            self.page.ensurePolished()
+
+    def refresh(self) -> None:
+        is_open = self.session.is_open
+        self.welcome.setVisible(not is_open)
+        if is_open:
+            self.build_page()
         if self.page is not None:
             self.page.setVisible(is_open)
             if is_open:
