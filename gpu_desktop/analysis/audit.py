@@ -42,7 +42,7 @@ def audit_sentence(review: Review) -> str:
         return f"Audit: {len(marks) - marks.count(None):,} of {counted(len(marks), 'randomly drawn row')} marked."
     return (
         f"Audit: {marks.count(Mark.CONFIRMED):,} of {counted(len(marks), 'randomly drawn row')} confirmed, "
-        f"so {count} of the top {review.audit.population:,} are real."
+        f"so {count} of the {review.audit.population:,} rows that they were drawn from are real."
     )
 
 

@@ -43,6 +43,8 @@ def _corners(sample: TrainingSet, thinning: float, seed: int, progress: Progress
     codes, ordered = coder.transform(sample.records), [variable.ordered for variable in coder.variables]
     for bias in find_label_bias(codes, coder.cardinalities, ordered, sample.known, seed, progress, thinning)[:1]:
         variable = coder.variables[bias.variable]
+        if isinstance(sample.records.columns[coder.owners[bias.variable]], TermColumn):
+            return  # that many positives lack any one word is the nature of text
         yield Check(
             "biased-labels",
             f"The known positives cover only a corner of {quoted(variable.name)}. Where it is "

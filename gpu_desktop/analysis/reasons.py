@@ -19,7 +19,8 @@ from gpu_desktop.base.parallel import blocks, map_tasks
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import Model
 from gpu_desktop.features.codes import Discretizer
-from gpu_desktop.features.records import Records, TermColumn, with_values
+from gpu_desktop.features.records import Column, NumberColumn, Records, TermColumn, with_values
+from gpu_desktop.tables.columns import Kind
 from gpu_desktop.tables.table import Table
 
 EXPLAINED_ROWS = 1000
@@ -120,12 +121,16 @@ class Explainer:
                 word = swap.words[subject] if swap.words else None
                 found[swap.subject_rows[subject]].append((float(effects[subject]), swap.column.name, word))
         cells = {name: table.column(name) for name in (swap.column.name for swap in swaps)}
+        standings = {
+            swap.column.name: _standings(records.columns[swap.index], self._background.columns[swap.index])
+            for swap in swaps
+        }
         return [
             tuple(
-                Reason(name, _wording(name, cells[name].cell(row), word), effect)
+                Reason(name, _wording(name, cells[name].cell(row), word, standings[name][at]), effect)
                 for effect, name, word in sorted(candidates, key=lambda reason: -abs(reason[0]))[:MOST_REASONS]
             )
-            for row, candidates in zip(rows, found, strict=True)
+            for at, (row, candidates) in enumerate(zip(rows, found, strict=True))
         ]
 
 
@@ -134,15 +139,36 @@ def reasons_text(reasons: Sequence[Reason]) -> str:
     in_favour = [reason for reason in reasons if reason.effect > 0][:_REASONS_IN_TEXT]
     bar = in_favour[-1].effect if in_favour else 0.0
     against = [reason for reason in reasons if reason.effect < -bar][: 1 if in_favour else _REASONS_IN_TEXT]
-    parts = [reason.text for reason in in_favour]
-    parts += [f"against: {reason.text}" for reason in against]
+    parts = [*_with_words_joined(in_favour), *(f"against: {text}" for text in _with_words_joined(against))]
     return "; ".join(parts) or "no single column decides"
 
 
-def _wording(column: str, cell: str, word: str | None) -> str:
+def _with_words_joined(reasons: Sequence[Reason]) -> list[str]:
+    """Name a text column once for all its words."""
+    texts: dict[str, str] = {}
+    for reason in reasons:
+        word = reason.text.removeprefix(f"{reason.column} has ")
+        texts[reason.column] = f"{texts[reason.column]}, {word}" if reason.column in texts else reason.text
+    return list(texts.values())
+
+
+def _wording(column: str, cell: str, word: str | None, standing: str) -> str:
     if word is not None:
         return f"{column} has “{word}”"
-    return f"{column} = {cell.strip()}" if cell.strip() else f"{column} is empty"
+    if not cell.strip():
+        return f"{column} is empty"
+    return f"{column} = {cell.strip()} ({standing})" if standing else f"{column} = {cell.strip()}"
+
+
+def _standings(column: Column, background: Column) -> list[str]:
+    """Say of each number whether it is high or low among the unlabeled rows; "" where it is neither."""
+    usual = np.sort(background.values[~np.isnan(background.values)]) if isinstance(column, NumberColumn) else ()
+    if not len(usual) or len(np.unique(usual)) < 3:
+        return [""] * len(column.values)
+    below, up_to = (np.searchsorted(usual, column.values, side) / len(usual) for side in ("left", "right"))
+    low, high = ("early", "late") if column.kind is Kind.DATE else ("low", "high")
+    cases = [np.isnan(column.values), up_to <= 0.05, up_to <= 0.25, below >= 0.95, below >= 0.75]
+    return np.select(cases, ["", f"very {low}", low, f"very {high}", high], "").tolist()
 
 
 def _effects(model: Model, records: Records, swaps: list[Swaps], progress: Progress) -> list[Floats]:

@@ -45,7 +45,7 @@ class Reason:
     """How much one value lifts a row's score over the values that other rows have there; negative if it lowers it."""
 
     column: str
-    text: str  # such as: size = 12.5
+    text: str  # such as: size = 12.5 (high)
     effect: float
 
 

@@ -117,7 +117,7 @@ class Tally:
             return left
         return (
             f"{self.confirmed:,} of {decided:,} confirmed ({self.confirmed / decided:.0%}, "
-            f"against {self.promised / decided:.0%} promised). {left}"
+            f"against {min(self.promised / decided, 0.99):.0%} promised). {left}"
         )
 
 

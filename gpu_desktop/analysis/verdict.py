@@ -35,14 +35,14 @@ def verdict(ranking: Ranking, view: Outlook, budget: int | None = None) -> Verdi
     if ranking.has_check("no-signal"):
         hits, headline = None, "This list is no better than chance, so there is no promise to make."
         caution = "Held-out known positives score no higher than other rows. Add columns that set positives apart."
-        if view.own_share is None:
-            hidden = f"How many of the {counted(total, 'unlabeled row')} are positive cannot be told from this table."
     elif ranking.has_check("leak"):
         hits, headline = None, "No promise yet: a column seems to give away which rows are known."
         caution = "The list may only reflect how the known rows were recorded. Leave that column out and run again."
     else:
         headline = _promise(view, budget)
         caution = " ".join(_cautions(ranking, view))
+    if hits is None and view.own_share is None:
+        hidden = f"How many of the {counted(total, 'unlabeled row')} are positive cannot be told from this run."
     assumption = "Assumes that the known positives are typical of all positives"
     assumption += "." if view.own_share is None else f", and your figure of {view.own_share:.1%} hidden."
     return Verdict(headline, hits, hidden, assumption, caution, _actual(ranking, budget))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
@@ -119,17 +120,18 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
         frame, labels = as_frame(X), np.asarray(s)
         if labels.shape != (len(frame),):
             raise InputError(f"s must hold one label for each of the {len(frame):,} rows, not shape {labels.shape}.")
-        if not np.isin(labels, (0, 1)).all():
+        if pd.isna(labels).any() or not np.isin(labels, (0, 1)).all():
             raise InputError("s must be 1 for a known positive and 0 for an unlabeled row; it holds other values.")
-        self._specs = frame_specs(frame)
-        self.n_features_in_ = len(self._specs)
-        return self.fit_training(TrainingSet.of(frame_records(frame, self._specs), labels == 1))
+        specs = frame_specs(frame)
+        self.fit_training(TrainingSet.of(frame_records(frame, specs), labels == 1))
+        self._specs, self._named, self.n_features_in_ = specs, hasattr(X, "columns"), len(specs)
+        return self
 
     def decision_function(self, X: Any) -> Floats:
         """Return a score for each row; higher is more likely positive, and `predict` cuts at 0."""
         check_is_fitted(self, "model_")
         frame = as_frame(X)
-        if not hasattr(X, "columns"):
+        if not (self._named and hasattr(X, "columns")):
             if frame.shape[1] != self.n_features_in_:
                 raise InputError(f"X has {frame.shape[1]} columns; the engine was fitted with {self.n_features_in_}.")
             frame.columns = [spec.name for spec in self._specs]

@@ -37,7 +37,7 @@ ENGINES: dict[str, type[Engine]] = {
 
 def engine_class(name: str) -> type[Engine]:
     if name not in ENGINES:
-        raise InputError(f"There is no method {quoted(name)}. Choose one of {', '.join(ENGINES)}.")
+        raise InputError(f"There is no method {quoted(str(name))}. Choose one of {', '.join(ENGINES)}.")
     return ENGINES[name]
 
 

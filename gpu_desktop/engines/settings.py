@@ -27,7 +27,7 @@ class Choice:
     def check(self, value: Any) -> None:
         if isinstance(value, str) and value in self.options:
             return
-        if not (self.takes_classifier and hasattr(value, "fit")):
+        if not (self.takes_classifier and _is_classifier(value)):
             raise InputError(f"{self.name} must be one of {', '.join(self.options)}, not {quoted(str(value))}.")
 
 
@@ -54,7 +54,8 @@ class Number:
         return value
 
     def check(self, value: Any) -> None:
-        if not (isinstance(value, Integral if self.whole else Real) and self.low <= float(value) <= self.high):
+        is_number = isinstance(value, Integral if self.whole else Real) and not isinstance(value, bool)
+        if not (is_number and self.low <= float(value) <= self.high):
             raise self._refusal(value)
 
     def _refusal(self, value: Any) -> InputError:
@@ -63,3 +64,9 @@ class Number:
 
 
 Setting = Choice | Number
+
+
+def _is_classifier(value: Any) -> bool:
+    from sklearn.base import is_classifier  # opening a project needs the settings, but not scikit-learn
+
+    return not isinstance(value, type) and hasattr(value, "__sklearn_tags__") and is_classifier(value)

@@ -54,10 +54,20 @@ def _spec(name: str, series: pd.Series) -> ColumnSpec:
 
 
 def _texts(name: str, series: pd.Series) -> TextColumn:
-    codes, distinct = pd.factorize(series)
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError as error:
+        raise InputError(
+            f'Column {quoted(name)} holds lists or the like. Join each into a text, as in "a;b".'
+        ) from error
     # Missing cells have code -1, which picks the "" at the end.
-    merged = TextColumn.from_cells(name, [*map(str, distinct), ""])
+    merged = TextColumn.from_cells(name, [*map(_text, distinct), ""])
     return TextColumn(name, merged.codes[codes], merged.texts)
+
+
+def _text(value: Any) -> str:
+    """pandas turns whole numbers into floats once one is missing; they must stay the same categories."""
+    return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
 
 
 def _column(series: pd.Series, spec: ColumnSpec) -> Column:

@@ -60,6 +60,25 @@ def test_the_cell_gives_the_reasons_for_and_a_weighty_one_against():
     assert reasons_text(reasons) == "a = 1; c = 3; against: b = 2"
 
 
+def test_the_cell_names_a_text_column_once():
+    assert reasons_text([Reason("t", "t has “a”", 2), Reason("t", "t has “b”", 1)]) == "t has “a”, “b”"
+
+
+def test_a_number_is_called_high_or_low_among_the_unlabeled_rows():
+    frame = labelled_frame()
+    ranking = ranked(task_of(frame))[0].ranking
+    texts = {
+        row: reason.text
+        for row, reasons in zip(ranking.rows, ranking.reasons, strict=True)
+        for reason in reasons
+        if reason.column == "size"
+    }
+    sizes = frame["size"][list(texts)].sort_values()
+    assert texts[sizes.index[0]] == f"size = {sizes.iloc[0]} (very low)"
+    assert texts[sizes.index[len(sizes) // 2]] == f"size = {sizes.iloc[len(sizes) // 2]}"
+    assert texts[sizes.index[len(sizes) * 17 // 20]].endswith(" (high)")
+
+
 def test_the_closest_lookalike_of_a_copy_is_its_original():
     frame = labelled_frame()
     original = frame.index[frame.known == "yes"][5]
