@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 DPI = 96
 FONT_SIZE = 9
 _LETTER_WIDTH = 7.2  # in pixels, at that size
+_SPARE_LETTERS = 4
+_TALLEST_ROW = 44  # pixels
 SAVE_FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 
 
@@ -23,7 +25,7 @@ class Chart:
     title: str
     help: str  # the answer to "what am I looking at?"
     draw: Callable[[Figure, Palette], None]
-    size: tuple[int, int] = (720, 340)  # in pixels, when saved or printed
+    size: tuple[int, int] = (720, 300)  # in pixels, when saved or printed
 
 
 def shortened(text: str, longest: int) -> str:
@@ -36,11 +38,13 @@ def shortened(text: str, longest: int) -> str:
 
 
 def wrapped(text: str, letters: int) -> str:
-    """Fit a text into two lines of so many letters, breaking at a space or after an underscore if it can."""
+    """Fit a text into two lines of so many letters, or of a few more if that keeps a word whole."""
     line = shortened(text, 2 * letters)
     if len(line) <= letters:
         return line
-    breaks = [at for at in range(len(line) - letters, letters + 1) if line[at : at + 1] == " " or line[at - 1] == "_"]
+    longest = letters + _SPARE_LETTERS
+    places = range(max(len(line) - longest, 1), min(longest + 1, len(line)))
+    breaks = [at for at in places if line[at] == " " or line[at - 1] in "_-/"]
     at = max(breaks, key=lambda at: (line[at : at + 2] == " =", -abs(2 * at - len(line))), default=letters)
     return f"{line[:at]}\n{line[at:].lstrip()}"
 
@@ -71,13 +75,13 @@ def plain_axes(figure: Figure, palette: Palette, x_label: str = "", y_label: str
     return axes
 
 
-def name_rows(axes: Axes, palette: Palette, names: list[str], fewest: int = 0) -> None:
-    """Label horizontal bars from the top down, leaving room for `fewest` so that a lone bar is not huge."""
+def name_rows(axes: Axes, palette: Palette, names: list[str]) -> None:
+    """Label horizontal bars from the top down. Where there are few, they leave room below rather than grow huge."""
     from gpu_desktop.charts.fonts import drawable
 
     # An axis writes its labels afresh for each drawing, so they must be drawable from the start.
     axes.set_yticks(range(len(names)), [drawable(name)[0] for name in names], color=palette.text)
-    axes.set_ylim(max(len(names), fewest) - 0.4, -0.6)
+    axes.set_ylim(max(len(names), (axes.figure.bbox.height - 60) / _TALLEST_ROW) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
 
 

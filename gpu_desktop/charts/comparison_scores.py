@@ -35,7 +35,7 @@ def f_score_chart(comparison: Comparison, negative: bool = False) -> Chart:
             axes.axvline(
                 top, color=palette.text, linestyle="--", linewidth=1.1, label=f"{comparison.ceiling.title}: {top:.2f}"
             )
-        name_rows(axes, palette, [shortened(method.title, 40) for method in methods], fewest=4)
+        name_rows(axes, palette, [shortened(method.title, 40) for method in methods])
         axes.set_xlim(0, 1.005)
         add_legend(figure, palette)
 

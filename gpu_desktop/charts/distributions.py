@@ -33,13 +33,13 @@ def likelihood_chart(known: Floats, unlabeled: Floats, cut: float | None) -> Cha
     explanation = f"How well each row fits the pattern learned from the known positives. {_READING}"
     if cut is not None:
         explanation += " Unlabeled rows left of the dashed line fit so badly that they count as reliable negatives."
-    axis = "Fit (log-likelihood): further right is more like them"
+    axis = "Less alike  ←  log-likelihood  →  more alike"
     return _histograms("How well rows fit the known positives", explanation, axis, known, unlabeled, cut)
 
 
 def score_chart(known: Floats, unlabeled: Floats) -> Chart:
     explanation = f"The scores by which the list is ranked. {_READING}"
-    axis = "Score: further right is higher in the list"
+    axis = "Lower in the list  ←  score  →  higher in the list"
     return _histograms("Scores that rank the list", explanation, axis, known, unlabeled)
 
 
@@ -47,14 +47,13 @@ def _histograms(
     title: str, explanation: str, axis: str, known: Floats, unlabeled: Floats, cut: float | None = None
 ) -> Chart:
     def draw(figure: Figure, palette: Palette) -> None:
-        axes = plain_axes(figure, palette, axis, "Share")
+        axes = plain_axes(figure, palette, axis, "Share of rows")
         edges = _edges(known, unlabeled, cut)
         groups = (("Unlabeled rows", unlabeled, palette.series[1]), ("Known positives", known, palette.series[0]))
         for name, values, colour in groups:
             shares = np.histogram(np.clip(values, edges[0], edges[-1]), edges)[0] / max(len(values), 1)
             label = f"{name} ({len(values):,})"
-            axes.stairs(shares, edges, fill=True, facecolor=(colour, 0.3), label=label)
-            axes.stairs(shares, edges, color=colour, linewidth=1.4)
+            axes.stairs(shares, edges, fill=True, facecolor=(colour, 0.25), edgecolor=colour, lw=1.4, label=label)
         if cut is not None:
             counts = f"{(unlabeled <= cut).sum():,} unlabeled, {(known <= cut).sum():,} known"
             words = f"Below the reliable-negative cut: {counts}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpu_desktop.analysis.outlook import Outlook
 from gpu_desktop.analysis.result import Ranking
-from gpu_desktop.charts.chart import Chart, add_legend, plain_axes, say
+from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
 from gpu_desktop.charts.palette import Palette
 
 if TYPE_CHECKING:
@@ -22,15 +22,14 @@ _HELP = (
 )
 
 
-def hits_chart(ranking: Ranking, view: Outlook, budget: int, promised: bool = True) -> Chart:
-    """Without a promise, only chance and the truth are drawn, as the curve would claim what the verdict withholds."""
+def hits_chart(ranking: Ranking, view: Outlook, budget: int, promised: bool = True) -> Chart | None:
+    """Without a promise there is only the truth to draw, if any: the curve would claim what the verdict withholds."""
+    if not promised and ranking.truth is None:
+        return None
 
     def draw(figure: Figure, palette: Palette) -> None:
-        if not promised and ranking.truth is None:
-            say(figure, palette, "Nothing to draw while the promise is withheld.")
-            return
-        axes = plain_axes(figure, palette, "Rows reviewed, from the top", "Real")
-        last = min(len(ranking.rows), max(2 * budget, min(2 * view.hidden.estimate, 5 * budget), 10))
+        axes = plain_axes(figure, palette, "Rows reviewed, from the top", "Real finds")
+        last = min(len(ranking.rows), max(2 * budget, min(2 * view.hidden.estimate, 4 * budget), 10))
         k = np.unique(np.append(np.linspace(0, last, 300).round().astype(int), budget))
         chance = view.chance if promised or ranking.truth is None else float(ranking.truth.mean())
         if promised:
@@ -52,4 +51,4 @@ def hits_chart(ranking: Ranking, view: Outlook, budget: int, promised: bool = Tr
             axis.set_major_formatter("{x:,.0f}")
         add_legend(figure, palette, beside=True)
 
-    return Chart(_TITLE, _HELP, draw, (720, 320))
+    return Chart(_TITLE, _HELP, draw, (720, 260))

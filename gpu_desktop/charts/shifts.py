@@ -44,7 +44,7 @@ def shifts_chart(variables: Sequence[Variable], shifts: Shifts, fixed: Collectio
             f"{fitted(figure, variable.name)}\n= {fitted(figure, variable.states[state])}"
             for variable, state in zip(shown, states, strict=True)
         ]
-        name_rows(axes, palette, names, fewest=5)
+        name_rows(axes, palette, names)
         axes.set(xticks=[], xlim=(0, 1.2 * max(after)))
         axes.spines["bottom"].set_visible(False)
         add_legend(figure, palette)

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.base.about import bundled
+from gpu_desktop.base.about import NAME, bundled
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import atomic_write
 from gpu_desktop.base.progress import UNWATCHED, Progress
@@ -39,8 +39,8 @@ def report_page(study: Study, progress: Progress = UNWATCHED, paper: tuple[int, 
     for chart in progress.stage("Drawing the charts", 0.1, 1).over(content.charts):
         data = base64.b64encode(render_file(chart, ".png", titled=False)).decode()
         width, height = chart.size
-        scale = 1 if paper is None else min(1, paper[0] / width, 0.8 * paper[1] / height)
+        scale = 1 if paper is None else min(1, paper[0] / width, 0.7 * paper[1] / height)
         pictures[chart] = _Picture(f"data:image/png;base64,{data}", int(width * scale), int(height * scale))
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string((bundled("resources") / "report.html").read_text(encoding="utf-8"))
-    return template.render(report=content, pictures=pictures, colour=LIGHT, on_paper=paper is not None)
+    return template.render(product=NAME, report=content, pictures=pictures, colour=LIGHT, on_paper=paper is not None)

@@ -3,22 +3,26 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+import numpy as np
+
 from gpu_desktop.analysis.audit import audit_sentence
 from gpu_desktop.analysis.compare_result import Comparison
-from gpu_desktop.analysis.outlook import Outlook, outlook
+from gpu_desktop.analysis.outlook import outlook
 from gpu_desktop.analysis.reasons import reasons_text
 from gpu_desktop.analysis.result import Ranking
-from gpu_desktop.analysis.review import Decision, decisions_by_row, tally
+from gpu_desktop.analysis.review import Decision, Mark, decisions_by_row, tally
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.analysis.verdict import Verdict, suggested_budget, verdict
+from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.charts.bars import influence_chart
+from gpu_desktop.charts.bars import influence_charts
 from gpu_desktop.charts.chart import Chart, shortened
 from gpu_desktop.charts.comparison import comparison_charts
 from gpu_desktop.charts.distributions import distribution_charts
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.wording import chance_text, decision_text
+from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.comparison import ComparisonTable, comparison_tables
@@ -26,6 +30,7 @@ from gpu_desktop.tables.columns import Role
 from gpu_desktop.tables.labels import ColumnValues
 
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 50
+_MOST_DECIDED = 200
 _MOST_NAMES = 150
 _UNSEEN = {
     Role.ID: "Left out: the ID",
@@ -51,7 +56,7 @@ _ESTIMATION_SOURCES = (
 
 @dataclass(frozen=True)
 class Candidate:
-    rank: int
+    rank: str
     name: str
     chance: str
     reasons: str
@@ -73,9 +78,11 @@ class ReportContent:
     verdict: Verdict
     review: str
     warnings: list[str]
-    hits: Chart
+    hits: Chart | None
     id_heading: str
     candidates: list[Candidate]
+    decided: list[Candidate]  # other rows that the user has marked or noted
+    more_decided: int
     data: list[tuple[str, str]]
     notes: list[str]
     model_charts: list[Chart]
@@ -87,7 +94,7 @@ class ReportContent:
 
     @property
     def charts(self) -> list[Chart]:
-        return [self.hits, *self.model_charts, *(self.comparison.charts if self.comparison else ())]
+        return [*filter(None, [self.hits]), *self.model_charts, *(self.comparison.charts if self.comparison else ())]
 
 
 def report_content(study: Study, progress: Progress) -> ReportContent:
@@ -100,6 +107,9 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
     so_far = [str(tally(decisions, ranking, view))] if decisions and said.hits is not None else []
     comparison = study.comparison if study.compared_task == ranking.task else None
     compared = [engine_class(method.name) for method in comparison.methods] if comparison else []
+    top = ranking.rows[: min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)].tolist()
+    decided = sorted(set(decisions) - set(top), key=lambda row: ([*Mark, None].index(decisions[row].mark), row))
+    chances = None if said.hits is None else view.probabilities
     return ReportContent(
         title=f"Candidates in {ranking.table.name}",
         day=date.today().isoformat(),
@@ -108,15 +118,15 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
         warnings=_warnings(study, ranking),
         hits=hits_chart(ranking, view, budget, said.hits is not None),
         id_heading=ranking.task.id_column or "Row",
-        candidates=_candidates(ranking, view, decisions, min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)),
+        candidates=_candidates(ranking, chances, decisions, top),
+        decided=_candidates(ranking, chances, decisions, decided[:_MOST_DECIDED]),
+        more_decided=len(decided[_MOST_DECIDED:]),
         data=_data(ranking),
         notes=list(ranking.notes),
         model_charts=_model_charts(ranking),
         comparison=comparison and _comparison_part(comparison),
-        method=[" ".join([f"{engine.title}. {engine.summary}", *ranking.description]), _ESTIMATION],
-        sources=list(
-            dict.fromkeys([*(f"{each.title}: {each.source}" for each in (engine, *compared)), *_ESTIMATION_SOURCES])
-        ),
+        method=[f"{engine.title}. {engine.summary}", " ".join(ranking.description), _ESTIMATION],
+        sources=_sources([engine, *compared]),
         run=_run(ranking),
         command=repeat_command(study),
     )
@@ -133,18 +143,34 @@ def _warnings(study: Study, ranking: Ranking) -> list[str]:
     return warnings
 
 
-def _candidates(ranking: Ranking, view: Outlook, decisions: dict[int, Decision], count: int) -> list[Candidate]:
+def _candidates(
+    ranking: Ranking, chances: Floats | None, decisions: dict[int, Decision], rows: list[int]
+) -> list[Candidate]:
+    """A row that a re-ranking took off the list has no rank, and without a promise no row has a chance."""
     ids = ranking.task.id_column and ranking.table.column(ranking.task.id_column)
-    return [
-        Candidate(
-            position + 1,
+    positions = {int(ranking.rows[at]): int(at) for at in np.flatnonzero(np.isin(ranking.rows, rows))}
+
+    def candidate(row: int) -> Candidate:
+        at = positions.get(row)
+        return Candidate(
+            "–" if at is None else f"{at + 1:,}",
             shortened(ids.cell(row), 80) if ids else f"{row + 1:,}",
-            chance_text(view.probabilities[position]),
-            shortened(reasons_text(reasons), 400),
+            "–" if at is None or chances is None else chance_text(chances[at]),
+            "" if at is None or at >= len(ranking.reasons) else shortened(reasons_text(ranking.reasons[at]), 400),
             decision_text(decisions.get(row)),
         )
-        for position, (row, reasons) in enumerate(zip(ranking.rows[:count].tolist(), ranking.reasons, strict=False))
-    ]
+
+    return [candidate(row) for row in rows]
+
+
+def _sources(engines: list[type[Engine]]) -> list[str]:
+    """Cite each work once, with the methods that come from it."""
+    titles: dict[str, list[str]] = {}
+    for engine in dict.fromkeys(engines):
+        titles.setdefault(engine.source, []).append(engine.title)
+    for source in _ESTIMATION_SOURCES:
+        titles.setdefault(source, []).append("The share of hidden positives")
+    return [f"{'; '.join(names)}: {source}" for source, names in titles.items()]
 
 
 def _data(ranking: Ranking) -> list[tuple[str, str]]:
@@ -182,7 +208,7 @@ def _data(ranking: Ranking) -> list[tuple[str, str]]:
 def _model_charts(ranking: Ranking) -> list[Chart]:
     from gpu_desktop.charts.structure import structure_chart  # loads matplotlib
 
-    charts = [influence_chart(ranking.influences), *distribution_charts(ranking)]
+    charts = [*influence_charts(ranking), *distribution_charts(ranking)]
     if (density := ranking.density) is not None:
         heaviest = max(density.components, key=lambda component: component.weight)
         graph = structure_chart([variable.name for variable in density.variables], heaviest.arcs)

@@ -1,14 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from gpu_desktop.analysis.outlook import outlook
 from gpu_desktop.analysis.result import Reason
-from gpu_desktop.charts.bars import reasons_chart
+from gpu_desktop.charts.bars import influence_charts, reasons_chart
+from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.comparison import comparison_charts
 from gpu_desktop.charts.distributions import likelihood_chart, score_chart
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.palette import LIGHT
 from gpu_desktop.charts.rendering import build_figure, render_pixels
+from gpu_desktop.tables.columns import Kind
 from tests.comparisons import small_comparison
 from tests.shown_studies import small_study
 
@@ -25,7 +29,7 @@ def test_the_cut_counts_the_rows_at_or_below_it():
 @pytest.mark.parametrize("values", [[1.0, 1.0, 1.0], [-np.inf, 0.0, 1.0]])
 def test_a_histogram_loses_no_row(values):
     patches = build_figure(score_chart(np.array(values), np.array(values))).axes[0].patches
-    assert [patch.get_data().values.sum() for patch in patches] == pytest.approx([1] * 4)
+    assert [patch.get_data().values.sum() for patch in patches] == pytest.approx([1, 1])
 
 
 def test_the_verdict_chart_passes_through_the_promise_and_the_truth():
@@ -35,6 +39,22 @@ def test_the_verdict_chart_passes_through_the_promise_and_the_truth():
     assert round(np.interp(40, *lines["Expected"].T)) == view.hits_in_top(40).estimate
     assert np.interp(40, *lines["True"].T) == ranking.truth[:40].sum()
     assert "Expected" not in lines_of(hits_chart(ranking, view, 40, promised=False))
+    assert hits_chart(replace(ranking, truth=None), view, 40, promised=False) is None
+
+
+def test_the_words_chart_counts_the_top_rows_that_a_word_speaks_for():
+    ranking = small_study().ranking
+    specs = tuple(replace(spec, kind=Kind.TEXT) if spec.name == "colour" else spec for spec in ranking.task.columns)
+    pump, against, number = Reason("colour", "pump", 1.0), Reason("colour", "dna", -1.0), Reason("size", "9", 1.0)
+    reasons = ((pump, number), (pump, against), (pump,), ())
+    charts = influence_charts(replace(ranking, task=replace(ranking.task, columns=specs), reasons=reasons))
+    axes = build_figure(charts[1]).axes[0]
+    assert ([label.get_text() for label in axes.get_yticklabels()], axes.patches[0].get_width()) == (["pump"], 0.75)
+    assert len(influence_charts(ranking)) == 1
+
+
+def test_a_name_is_wrapped_between_words():
+    assert wrapped("synfuels corporation cutback", 17) == "synfuels\ncorporation cutback"
 
 
 def test_reasons_for_point_right_and_reasons_against_left():

@@ -13,6 +13,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.report import write_report
+from gpu_desktop.export.report_content import report_content
 from tests.comparisons import small_comparison
 from tests.shown_studies import HOSTILE, hostile_study, small_study
 
@@ -61,6 +62,15 @@ def test_markup_stays_text_and_nothing_is_fetched(tmp_path):
     assert all(link.startswith("data:image/png;base64,") for link in page.links)
     for start in ("warned", "Confirmed · noted", "="):
         assert f"{start} {HOSTILE}" in page.text
+
+
+def test_decisions_below_the_top_are_reported_too():
+    study = small_study()
+    review = Review({keys_of(study.ranking, study.ranking.rows[-1:])[0]: Decision(Mark.REJECTED, "wrong species")})
+    content = report_content(replace(study, review=review), Progress())
+    assert [(row.rank, row.decision) for row in content.decided] == [
+        (str(len(study.ranking.rows)), "Rejected · wrong species")
+    ]
 
 
 def test_results_of_other_inputs_are_not_passed_off_as_current(tmp_path):

@@ -1,8 +1,9 @@
 """Opening one of the tabs that show results, on its own."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QHeaderView
 
+from gpu_desktop.gui.widgets.chart_view import ChartView
 from tests.gui.conftest import PATIENCE, settle
 
 ROOM = (1280, 590)  # what the window leaves a tab on a screen of 1280 by 720
@@ -11,6 +12,8 @@ ROOM = (1280, 590)  # what the window leaves a tab on a screen of 1280 by 720
 def open_tab(qtbot, session, tab_class, study):
     tab = tab_class(session)
     qtbot.addWidget(tab)
+    for view in tab.findChildren(ChartView):
+        view.findChild(QTimer).setInterval(PATIENCE)  # drawing is slow, so it waits for `wait_drawn`
     session.open(study)
     tab.resize(*ROOM)
     tab.show()
@@ -31,6 +34,8 @@ def pick(qtbot, session, picker, value):
 
 
 def wait_drawn(qtbot, *views):
+    for view in views:
+        view.findChild(QTimer).start(0)
     qtbot.waitUntil(lambda: all(view.is_drawn for view in views), timeout=PATIENCE)
 
 

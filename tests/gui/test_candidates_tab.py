@@ -7,10 +7,11 @@ from PySide6.QtCore import QPoint, Qt
 
 from gpu_desktop.analysis.review import Mark
 from gpu_desktop.gui.candidates.listing import Show
+from gpu_desktop.gui.candidates.table_model import cell_line
 from gpu_desktop.gui.tabs.candidates import CandidatesTab
 from gpu_desktop.gui.widgets.dialogs import answering
 from tests.gui.conftest import PATIENCE, settle
-from tests.gui.result_tabs import check_fit_and_names, click, open_tab, pick, wait_drawn
+from tests.gui.result_tabs import ROOM, check_fit_and_names, click, open_tab, pick, wait_drawn
 from tests.shown_studies import hostile_study, named_frame, small_study, study_of
 
 
@@ -55,8 +56,51 @@ def test_it_opens_on_the_best_row_and_fits_a_small_screen(qtbot, session, tab):
     names = ranking.table.column("name")
     assert cells(tab, "name") == list(names.cells(ranking.rows))
     assert names.cell(ranking.rows[0]) in tab.row_card.name.text()
-    assert tab.row_card.lookalikes[0].text().split()[0] in names.cells(ranking.known_rows)
+    assert tab.row_card.nearest.text().split()[2] in names.cells(ranking.known_rows)
     check_fit_and_names(tab)
+
+
+def test_folding_the_verdict_gives_its_room_to_the_list(qtbot, session, tab):
+    before = tab.table.height()
+    assert before > ROOM[1] / 2
+    click(qtbot, session, tab.verdict.fold_button)
+    qtbot.waitUntil(lambda: tab.table.height() > before)
+    assert tab.verdict.headline.isVisible()
+
+
+def test_a_row_stands_beside_the_known_positive_that_is_picked(qtbot, session, tab):
+    tab.row_card.pages.setCurrentIndex(1)
+    view, ranking = tab.row_card.side_by_side, session.ranking
+    pick(qtbot, session, view.other, view.other.values[1])
+    first = ranking.table.column(ranking.influences[0].column)
+    assert view.other.value in ranking.known_rows
+    shown = [view.values.model().index(0, column).data() for column in range(3)]
+    assert shown == [first.name, first.cell(ranking.rows[0]), first.cell(view.other.value)]
+    check_fit_and_names(tab)
+
+
+def test_the_ids_of_the_selected_rows_can_be_copied(qtbot, qapp, tab):
+    qtbot.keyClick(tab.table, Qt.Key_Down, Qt.ShiftModifier)
+    qtbot.keyClick(tab.table, "c", Qt.ControlModifier)
+    assert qapp.clipboard().text().splitlines() == cells(tab, "name")[:2]
+    assert not tab.session.study.review.decisions
+
+
+def test_reopened_work_goes_on_at_the_first_unmarked_row(qtbot, session, tab):
+    qtbot.keyClicks(tab.table, "cru")
+    study = session.study
+    session.open(None)
+    session.open(study)
+    settle(qtbot, session)
+    assert tab.table.current_row == study.ranking.rows[3]
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [("39.836999999999996", "39.837"), ("1.8700999999999999e-06", "1.8701e-06"), ("0.50", "0.50"), ("007", "007")],
+)
+def test_only_a_rounding_error_is_tidied_on_screen(cell, shown):
+    assert cell_line(cell) == shown
 
 
 def test_the_verdict_follows_the_budget_and_the_users_own_figure(qtbot, session, tab):
@@ -118,20 +162,24 @@ def test_reranking_takes_decided_rows_off_the_list_but_keeps_them_in_reach(qtbot
     qtbot.keyClicks(tab.table, "cr")
     click(qtbot, session, tab.review.rerank_button)
     assert not {first, second} & set(cells(tab, "name"))
+    assert not tab.review.rerank_button.isEnabled()
     pick(qtbot, session, tab.finder.shown, Show.REJECTED)
     assert (cells(tab, "name"), cells(tab, "Rank")) == ([second], ["–"])
     qtbot.keyClick(tab.table, Qt.Key_Delete)
     assert session.study.review.count(Mark.REJECTED) == 0
+    assert tab.review.rerank_button.isEnabled()
 
 
-def test_an_audit_shows_its_rows_and_counts_once_all_are_marked(qtbot, session, tab):
+def test_an_audit_shows_its_rows_and_counts_once_all_are_marked(qtbot, session, tab, tmp_path):
     click(qtbot, session, tab.review.audit_button)
     tab.review.dialog.count.setValue(12)
     tab.review.dialog.accept()
     settle(qtbot, session)
     assert len(cells(tab, "name")) == 12
     qtbot.keyClicks(tab.table, "ccc" + "r" * 9)
-    assert "Audit: 3 of 12 randomly drawn rows confirmed" in tab.review.status.text()
+    assert "3 of 12 randomly drawn rows confirmed" in tab.review.audit_status.text()
+    rows = exported(qtbot, tab, tmp_path / "sample.csv", lambda dialog: None)
+    assert [row["name"] for row in rows] == cells(tab, "name")
 
 
 def test_a_leak_withholds_the_promise_until_one_click_mends_it(qtbot, session):
@@ -141,6 +189,7 @@ def test_a_leak_withholds_the_promise_until_one_click_mends_it(qtbot, session):
     )
     assert "curator" in tab.checks.text
     assert not tab.verdict.headline.text().startswith("Review")
+    assert set(cells(tab, "Chance real")) == {"–"}
     click(qtbot, session, tab.checks.buttons[0])
     assert "curator" not in session.ranking.features
     assert tab.verdict.headline.text().startswith("Review")
@@ -161,7 +210,7 @@ def test_all_the_top_or_the_selection_is_exported_with_decisions(qtbot, tab, tmp
     assert [row["name"] for row in rows] == names[:7]
     assert "," in rows[0]["probability"]
     qtbot.keyClick(tab.table, Qt.Key_Down, Qt.ShiftModifier)
-    rows = exported(qtbot, tab, target, lambda dialog: dialog.selected_rows.click())
+    rows = exported(qtbot, tab, target, lambda dialog: None)
     assert [row["name"] for row in rows] == names[1:3]
 
 
@@ -189,10 +238,9 @@ def test_markup_stays_text_on_screen_and_the_report_saves_as_pdf(qtbot, session,
     tab = open_tab(qtbot, session, CandidatesTab, hostile_study())
     wait_drawn(qtbot, tab.row_card.reasons)
     assert "&lt;script&gt;" in tab.table.model().index(0, 1).data(Qt.ToolTipRole)
-    assert "<script>" not in tab.row_card.reasons.toolTip() + tab.row_card.lookalikes[0].toolTip()
+    assert "<script>" not in tab.row_card.reasons.toolTip() + tab.row_card.nearest.toolTip()
     with answering(tmp_path / "report.pdf"):
-        tab.exports.report_button.menu().actions()[1].trigger()
-    settle(qtbot, session)
+        click(qtbot, session, tab.exports.report_button)
     content = (tmp_path / "report.pdf").read_bytes()
     assert content.startswith(b"%PDF")
     assert content.count(b"/ColorSpace /DeviceRGB") >= 5  # every chart

@@ -1,7 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QLabel
 
 from gpu_desktop.charts.rendering import build_figure
+from gpu_desktop.densities.network import BayesianNetwork
+from gpu_desktop.engines.density_view import Component
+from gpu_desktop.gui.model.probability_table import ProbabilityTable
 from gpu_desktop.gui.tabs.model import ModelTab
 from gpu_desktop.gui.widgets.dialogs import answering
 from tests.gui.conftest import settle
@@ -32,9 +39,23 @@ def test_a_click_lights_the_neighbours_and_shows_the_probability_table(qtbot, se
     assert node_named(tab, "shape") not in tab.graph.view.neighbours
     table = session.ranking.density.components[0].network.tables[node_named(tab, "shade")]
     model = tab.node.probabilities.model()
-    assert (model.columnCount(), model.rowCount()) == table.shape
-    assert model.index(1, 0).data() == f"{table[0, 1]:.1%}"
+    colours = session.ranking.density.variables[node_named(tab, "colour")].states
+    assert model.headerData(0, Qt.Vertical) == "If colour is"
+    assert model.columnCount() > 1
+    for case in range(model.columnCount()):
+        chances = table[colours.index(model.index(0, case).data())]
+        assert [model.index(1 + state, case).data() for state in (0, 1)] == [f"{each:.1%}" for each in chances[:2]]
     check_fit_and_names(tab)
+
+
+def test_a_case_that_no_positive_has_is_left_out_but_a_true_toss_up_stays(qtbot):
+    density = small_study("gpu-bn").ranking.density
+    variables = tuple(replace(density.variables[0], states=states) for states in (("a", "b", "c"), ("x", "y")))
+    network = BayesianNetwork.fit(np.array([[0, 0], [0, 1], [2, 1], [2, 1]] * 50, np.uint8), (3, 2), ((), (0,)))
+    view = ProbabilityTable()
+    qtbot.addWidget(view)
+    assert view.show_node(replace(density, variables=variables, components=(Component(network, 1, ()),)), 0, 1) == 1
+    assert [view.model().index(line, case).data() for case in (0, 1) for line in (0, 2)] == ["a", "50.0%", "c", "99.8%"]
 
 
 def test_the_keyboard_zooms_and_moves_between_columns(qtbot, tab):
@@ -105,4 +126,11 @@ def test_a_method_without_a_network_shows_its_scores(qtbot, session, tab):
     settle(qtbot, session)
     assert not tab.graph.isVisible()
     assert tab.distributions.view.chart.title.startswith("Scores")
-    assert "no network" in tab.account.text()
+    assert "no network" in tab.account.opening.text()
+    click(qtbot, session, tab.account.more_button)
+    told = [each.text() for each in tab.account.dialog.findChildren(QLabel)]
+    assert set(told) > {*session.ranking.description, *session.ranking.notes}
+    tab.account.dialog.accept()
+    session.open(small_study("gpu-bn"))
+    settle(qtbot, session)
+    check_fit_and_names(tab)

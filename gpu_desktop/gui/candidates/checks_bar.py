@@ -1,8 +1,8 @@
 """The run's warnings, one at a time so that the table keeps its room, each with its remedy."""
 
 from gpu_desktop.analysis.checks import apply_remedy
-from gpu_desktop.analysis.result import Check, Ranking
-from gpu_desktop.base.errors import counted
+from gpu_desktop.analysis.result import Check, Ranking, Remedy
+from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.gui.icons import set_icon
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.widgets.controls import button
@@ -26,7 +26,8 @@ class ChecksBar(Banner):
 
     def _show(self, index: int | None) -> None:
         checks = self._ranking.checks if self._ranking else ()
-        self.reminder.setText(f" {counted(len(checks), 'warning')}")
+        self.reminder.setText(f" {len(checks)}")
+        self.reminder.setAccessibleName(f"Show the {counted(len(checks), 'warning')} again")
         self.reminder.setVisible(bool(checks) and index is None)
         if index is None or not checks:
             self.say("")
@@ -40,3 +41,5 @@ class ChecksBar(Banner):
     def _mend(self, check: Check) -> None:
         self._session.update(task=apply_remedy(self._session.task, check))
         self._session.run()
+        if check.remedy is Remedy.LEAVE_OUT_COLUMN and check.column is not None:
+            self._session.notify(f"{quoted(check.column)} is now left out. You can take it back in on the Data tab.")

@@ -8,7 +8,7 @@ from gpu_desktop.base.errors import counted
 from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.gui.exports import SHEET_FORMATS
 from gpu_desktop.gui.preferences import recall, remember
-from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL
+from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.controls import Picker, button, label
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 
@@ -17,17 +17,19 @@ _DECIMALS = {"": "As in my table", ".": "Point (0.5)", ",": "Comma (0,5)"}
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, total: int, top: int, selected: Ints, decisions: int) -> None:
+    def __init__(self, parent: QWidget, total: int, top: int, shown: Ints, selected: Ints, decisions: int) -> None:
+        """`shown` and `selected` are places in the list; `shown` is empty unless a search or choice narrows it."""
         super().__init__(parent)
         self.setWindowTitle("Export candidates")
-        self._selected = selected
-        self.all_rows = QRadioButton(f"All {counted(total, 'candidate')}", checked=True)
+        self._shown, self._selected = shown, selected
+        self.all_rows = QRadioButton(f"All {counted(total, 'candidate')}")
         self.top_rows = QRadioButton("The top")
         self.top = QSpinBox(minimum=1, maximum=total, value=top, accessibleName="How many rows from the top")
-        self.selected_rows = QRadioButton(f"The {counted(len(selected), 'selected row')}", enabled=len(selected) > 0)
+        self.shown_rows = QRadioButton(f"The rows now shown ({len(shown):,})")
+        self.selected_rows = QRadioButton(f"The selected rows ({len(selected):,})", enabled=len(selected) > 0)
         self.decisions = QRadioButton(f"Only my decisions ({decisions:,})", enabled=decisions > 0)
         choices = QButtonGroup(self)
-        for each in (self.all_rows, self.top_rows, self.selected_rows, self.decisions):
+        for each in (self.all_rows, self.top_rows, self.shown_rows, self.selected_rows, self.decisions):
             each.setAccessibleName(each.text())
             choices.addButton(each)
         self.format = Picker("File format", SHEET_FORMATS)
@@ -42,7 +44,8 @@ class ExportDialog(QDialog):
         advice = "Your marks and notes are included. A workbook keeps IDs such as 007 safe from Excel."
         save = button("Export…", self.accept, role="primary")
         save.setDefault(True)
-        rows = column(self.all_rows, row(self.top_rows, self.top, STRETCH), self.selected_rows, self.decisions)
+        top_rows = row(self.top_rows, self.top, STRETCH)
+        rows = column(self.all_rows, top_rows, self.shown_rows, self.selected_rows, self.decisions, gap=TINY)
         buttons = row(STRETCH, button("Cancel", self.reject), save)
         self.setLayout(
             column(
@@ -57,6 +60,10 @@ class ExportDialog(QDialog):
             )
         )
         self.setMinimumWidth(400)
+        self.shown_rows.setVisible(len(shown) > 0)
+        usual = self.selected_rows if len(selected) > 1 else self.shown_rows if len(shown) else self.all_rows
+        usual.setChecked(True)
+        usual.setFocus()
         self.top.valueChanged.connect(self.top_rows.click)
         self.format.currentIndexChanged.connect(self._follow_format)
         self.accepted.connect(self._remember)
@@ -66,6 +73,8 @@ class ExportDialog(QDialog):
         """Return places in the list, or None for all of it."""
         if self.top_rows.isChecked():
             return np.arange(self.top.value())
+        if self.shown_rows.isChecked():
+            return self._shown
         return self._selected if self.selected_rows.isChecked() else None
 
     def options(self) -> CsvOptions:

@@ -32,6 +32,7 @@ class Finder(QWidget):
         desk.audit_drawn.connect(self._show_audit)
 
     def refresh(self) -> None:
+        self._table.viewport().update()  # the line under the rows to review may have moved
         query = self._table.query
         if query.show is Show.TOP and self._desk.listing is not None and query.top != self._desk.budget:
             self._ask()

@@ -12,6 +12,7 @@ import numpy as np
 from gpu_desktop.analysis.outlook import Outlook, outlook
 from gpu_desktop.analysis.result import Ranking
 from gpu_desktop.analysis.review import Decision, Mark, rows_marked
+from gpu_desktop.analysis.verdict import verdict
 from gpu_desktop.base.arrays import Floats, Ints, Mask, Texts
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
@@ -54,12 +55,14 @@ class Listing:
     ranking: Ranking
     outlook: Outlook
     positions: Ints  # for each row of the table, its place in the list
+    is_promised: bool  # or the verdict withholds its promise, and the probabilities say little
 
     @classmethod
     def of(cls, ranking: Ranking, own_share: float | None) -> Listing:
         positions = np.full(len(ranking.table), OFF_THE_LIST)
         positions[ranking.rows] = np.arange(len(ranking.rows))
-        return cls(ranking, outlook(ranking, own_share), positions)
+        view = outlook(ranking, own_share)
+        return cls(ranking, view, positions, verdict(ranking, view).hits is not None)
 
     def name(self, row: int) -> str:
         column = self.ranking.task.id_column
@@ -77,6 +80,10 @@ class Query:
     search: str = ""
     sort_by: Field | TextColumn = Field.RANK
     descending: bool = False
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.show is not Show.ALL or bool(self.search.strip())
 
 
 def arrange(

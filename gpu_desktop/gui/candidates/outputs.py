@@ -18,14 +18,14 @@ from gpu_desktop.gui.candidates.export_dialog import ExportDialog
 from gpu_desktop.gui.candidates.listing import OFF_THE_LIST
 from gpu_desktop.gui.candidates.pdf_report import write_pdf_report
 from gpu_desktop.gui.candidates.table import CandidateTable
-from gpu_desktop.gui.exports import SHEET_FORMATS, announce, export, menu_button
+from gpu_desktop.gui.exports import SHEET_FORMATS, announce, export
 from gpu_desktop.gui.widgets.controls import button
 from gpu_desktop.gui.widgets.dialogs import ask_open, ask_save
 from gpu_desktop.gui.widgets.layout import row
 from gpu_desktop.gui.worker import Job
 from gpu_desktop.tables.options import Note
 
-_REPORTS = {".html": ("Web page", write_report), ".pdf": ("PDF document", write_pdf_report)}
+_REPORTS = {".html": "Web page", ".pdf": "PDF document"}
 _MOST_WARNINGS = 3
 
 
@@ -36,8 +36,8 @@ class Outputs(QWidget):
         self.dialog: ExportDialog | None = None
         tip = "Apply what was learned here to a new file with the same columns."
         self.score_button = button("Score another table…", self.score_table, "table", tip=tip)
-        reports = {f"{name}…": partial(self.report, suffix) for suffix, (name, _) in _REPORTS.items()}
-        self.report_button = menu_button("Report", "file", reports)
+        tip = "Save the verdict, the charts and the top candidates for a colleague, as a web page or a PDF."
+        self.report_button = button("Report…", self.report, "file", tip=tip)
         self.export_button = button("Export…", self.choose_rows, "export", "primary")
         self.setLayout(row(self.score_button, self.report_button, self.export_button))
 
@@ -46,12 +46,15 @@ class Outputs(QWidget):
         if listing is None or not self._desk.is_ready:
             self._session.notify("The list is still being prepared. Try again in a moment.")
             return
+        on_screen = self._table.candidates.rows
+        shown = listing.positions[on_screen if self._table.query.is_narrowed else on_screen[:0]]
         selected = listing.positions[self._table.selected_rows()]
         study = self._session.study
         self.dialog = ExportDialog(
             self,
             len(listing.ranking.rows),
             self._desk.budget,
+            shown[shown != OFF_THE_LIST],
             selected[selected != OFF_THE_LIST],
             len(study.review.decisions),
         )
@@ -60,8 +63,12 @@ class Outputs(QWidget):
         self.dialog.open()
 
     def report(self, suffix: str = ".html") -> None:
-        study, (name, write) = self._session.study, _REPORTS[suffix]
-        export(self, self._session, "report", {suffix: name}, lambda target, progress: write(target, study, progress))
+        study = self._session.study
+
+        def write(target: Path, progress: Progress) -> None:
+            (write_pdf_report if target.suffix.lower() == ".pdf" else write_report)(target, study, progress)
+
+        export(self, self._session, "report", _REPORTS, write)
 
     def score_table(self) -> None:
         source = ask_open(self, "Choose the table to score")

@@ -1,11 +1,15 @@
 """How the review is going against the promise, and what to do with it: undo, audit, re-rank."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 
 from gpu_desktop.analysis.audit import audit_sentence
-from gpu_desktop.analysis.review import Mark, tally
+from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.review import Mark, rows_marked, tally
+from gpu_desktop.base.errors import counted
 from gpu_desktop.gui.candidates.desk import Desk
+from gpu_desktop.gui.candidates.listing import Show
 from gpu_desktop.gui.theme import HUGE, MEDIUM
 from gpu_desktop.gui.widgets.controls import Picker, button, label
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
@@ -20,23 +24,47 @@ class ReviewBar(QWidget):
         super().__init__()
         self._desk, self._session = desk, desk.session
         self.dialog: AuditDialog | None = None
-        self.status = label(role="small", wrap=True)
+        self._outgoing: Ranking | None = None  # the list that a re-ranking is to replace
+        self.status = label(wrap=True)
+        self.audit_status = label(role="strong", wrap=True)
         self.undo_button = button("", desk.undo, "undo", "quiet", "Undo the last mark or note")
         self.redo_button = button("", desk.redo, "redo", "quiet", "Redo")
-        self.audit_button = button("Audit…", self._ask_audit, "dice", tip="Check a random sample of the list.")
+        self.audit_button = button("Audit sample…", self._ask_audit, "dice", tip="Check a random sample of the list.")
         tip = "Learn again, with confirmed rows as positives and rejected ones as real negatives."
-        self.rerank_button = button("Re-rank with my decisions", self._session.rerank, "refresh", tip=tip)
+        self.rerank_button = button("Re-rank with my decisions", self._rerank, "refresh", tip=tip)
         history = row(self.undo_button, self.redo_button, gap=0)
-        self.setLayout(row(history, (self.status, 1), self.audit_button, self.rerank_button))
+        words = column(self.audit_status, self.status, gap=0)
+        self.setLayout(row(history, (words, 1), self.audit_button, self.rerank_button))
         desk.marked.connect(self._show_marks)
+        desk.listed.connect(self._tell_reranked)
 
     def refresh(self) -> None:
-        review, ranking = self._session.study.review, self._session.ranking
-        has_lesson = review.count(Mark.CONFIRMED) or review.count(Mark.REJECTED) or len(ranking.reviewed_scores)
-        self.rerank_button.setEnabled(bool(has_lesson) and not self._session.is_running)
+        """Offer to re-rank only while there are decisions that the list has not learned from."""
+        is_new = False
+        if (listing := self._desk.listing) is not None:
+            learned = {Mark.CONFIRMED: listing.ranking.confirmed_rows, Mark.REJECTED: listing.ranking.rejected_rows}
+            made = self._desk.decisions
+            is_new = not all(np.array_equal(rows_marked(made, mark), rows) for mark, rows in learned.items())
+        self.rerank_button.setEnabled(is_new and not self._session.is_running)
+
+    def _rerank(self) -> None:
+        self._outgoing = self._session.ranking
+        self._session.rerank()
+
+    def _tell_reranked(self) -> None:
+        listing = self._desk.listing
+        if self._outgoing is None or (listing is not None and listing.ranking is self._outgoing):
+            return
+        self._outgoing = None
+        if listing is not None and (count := len(listing.ranking.reviewed_scores)):
+            where = (
+                f"To see them again, change “{Show.ALL.value}” to “{Show.CONFIRMED.value}” or “{Show.REJECTED.value}”."
+            )
+            self._session.notify(f"Re-ranked, and took {counted(count, 'decided row')} off the list. {where}", "good")
 
     def _show_marks(self) -> None:
         desk = self._desk
+        self.refresh()
         self.undo_button.setEnabled(desk.can_undo)
         self.redo_button.setEnabled(desk.can_redo)
         self.audit_button.setEnabled(desk.listing is not None)
@@ -46,11 +74,11 @@ class ReviewBar(QWidget):
         so_far = tally(desk.decisions, desk.listing.ranking, desk.listing.outlook)
         audit = audit_sentence(self._session.study.review)
         # Without a promise there is nothing to hold the hit rate against, nor a count of what is left.
-        if desk.listing.ranking.has_check("no-signal") or desk.listing.ranking.has_check("leak"):
-            progress = f"{so_far.confirmed:,} confirmed, {so_far.rejected:,} rejected."
-        else:
-            progress = str(so_far)
-        self.status.setText(f"{progress} {audit}".strip() if so_far.confirmed + so_far.rejected else audit or _HINT)
+        counts = f"{so_far.confirmed:,} confirmed, {so_far.rejected:,} rejected."
+        progress = (str(so_far) if desk.listing.is_promised else counts) if so_far.confirmed + so_far.rejected else ""
+        self.status.setText(progress or _HINT)
+        self.audit_status.setText(audit)
+        self.audit_status.setVisible(bool(audit))
 
     def _ask_audit(self) -> None:
         replaces = self._session.study.review.audit is not None
@@ -64,11 +92,13 @@ class AuditDialog(QDialog):
     def __init__(self, parent: QWidget, budget: int, total: int, replaces: bool) -> None:
         super().__init__(parent)
         self.setWindowTitle("Draw an audit sample")
-        self.population = Picker("Where to draw from", {budget: f"the top {budget:,}", total: f"all {total:,} rows"})
+        tops = {size: f"the top {size:,}" for size in (budget, 3 * budget, 10 * budget) if size < total}
+        self.population = Picker("Where to draw from", tops | {total: f"all {total:,} rows"})
         self.count = QSpinBox(minimum=1, accessibleName="Rows to draw")
         words = (
             "The estimates assume that your known positives are typical. An audit needs no assumption: check every "
-            "row of a random sample and mark it, and you get a count of real positives with an exact range."
+            "row of a random sample and mark it, and you get a count of real positives with an exact range. "
+            "Four times as many rows make the range about half as wide."
         )
         if replaces:
             words += "\n\nThis replaces the sample that you drew before. Your marks stay."
@@ -76,7 +106,16 @@ class AuditDialog(QDialog):
         draw.setDefault(True)
         choice = row(label("Draw"), self.count, label("rows at random from"), (self.population, 1))
         buttons = row(STRETCH, button("Cancel", self.reject), draw)
-        self.setLayout(column(label(words, wrap=True), choice, buttons, gap=MEDIUM, margin=HUGE))
+        self.setLayout(
+            column(
+                label("Check the promise on a random sample", "heading"),
+                label(words, wrap=True),
+                choice,
+                buttons,
+                gap=MEDIUM,
+                margin=HUGE,
+            )
+        )
         self.setMinimumWidth(480)
         self.population.currentIndexChanged.connect(self._limit)
         self.population.show_value(budget if budget > 2 * _USUAL_AUDIT else total)

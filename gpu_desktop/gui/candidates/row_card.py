@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar
 
 from gpu_desktop.analysis.fitting import Fitted
 from gpu_desktop.analysis.lookalikes import Lookalike, Lookalikes
@@ -18,17 +18,15 @@ from gpu_desktop.charts.bars import reasons_chart
 from gpu_desktop.charts.chart import shortened
 from gpu_desktop.gui.candidates.desk import Desk
 from gpu_desktop.gui.candidates.listing import OFF_THE_LIST, Listing
+from gpu_desktop.gui.candidates.side_by_side import SideBySide, lookalike_text
 from gpu_desktop.gui.candidates.table import CandidateTable
-from gpu_desktop.gui.candidates.table_model import MARK_LOOKS
+from gpu_desktop.gui.candidates.table_model import MARK_LOOKS, MARK_VERBS
 from gpu_desktop.gui.icons import set_icon
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import ChartView
-from gpu_desktop.gui.widgets.controls import ElidedLabel, button, label, tooltip
-from gpu_desktop.gui.widgets.layout import Card, column, row
+from gpu_desktop.gui.widgets.controls import ElidedLabel, button, tooltip
+from gpu_desktop.gui.widgets.layout import Card, column, panel, row
 from gpu_desktop.gui.worker import Job
-
-_VERBS = {Mark.CONFIRMED: "Confirm", Mark.REJECTED: "Reject", Mark.UNSURE: "Unsure"}
-_COMPARED_COLUMNS = 8
 
 
 class _Informants:
@@ -57,22 +55,31 @@ class RowCard(Card):
         self.name = ElidedLabel(role="heading")
         self.mark_buttons = {
             mark: button(verb, partial(self._press, mark), MARK_LOOKS[mark][0], tip=f"Key: {verb[0]}. Again to clear.")
-            for mark, verb in _VERBS.items()
+            for mark, verb in MARK_VERBS.items()
         }
         for mark, each in self.mark_buttons.items():
             each.setCheckable(True)
             set_icon(each, *MARK_LOOKS[mark])
         self.note = QLineEdit(placeholderText="Add a note (N)", accessibleName="Note on this row", maxLength=2000)
-        self.reasons = ChartView(self._session, (300, 80))
+        self.reasons = ChartView(self._session, (300, 60))
         self.explain_button = button("Work out its reasons", self._explain, tip="This rebuilds the model once.")
-        self.lookalikes = [ElidedLabel(role="small") for _ in range(3)]
-        self._lookalikes_title = label("Most similar known positives", "strong")
-        self.body.addLayout(row((self.name, 1), self.reasons.help_button, self.reasons.save_button, gap=0))
+        self.nearest = ElidedLabel(role="small")
+        self.side_by_side = SideBySide()
+        self.pages = QTabBar(accessibleName="About this row", expanding=False, usesScrollButtons=False)
+        stack = QStackedWidget()
+        for title, page in (
+            ("Reasons", panel(column((self.reasons, 1), self.explain_button, self.nearest, gap=TINY))),
+            ("Similar known rows", self.side_by_side),
+        ):
+            self.pages.addTab(title)
+            stack.addWidget(page)
+        self.pages.currentChanged.connect(stack.setCurrentIndex)
+        self.pages.currentChanged.connect(self._show_page)
+        self.body.addWidget(self.name)
         self.body.addLayout(row(*self.mark_buttons.values(), gap=TINY))
         self.body.addWidget(self.note)
-        self.body.addWidget(self.reasons, 1)
-        self.body.addWidget(self.explain_button)
-        self.body.addLayout(column(self._lookalikes_title, *self.lookalikes, gap=0))
+        self.body.addLayout(row((self.pages, 1), self.reasons.help_button, self.reasons.save_button, gap=0))
+        self.body.addWidget(stack, 1)
         self.body.setContentsMargins(MEDIUM, SMALL, MEDIUM, SMALL)
         self.body.setSpacing(TINY)
         self.note.textEdited.connect(self._write_note)
@@ -105,6 +112,11 @@ class RowCard(Card):
         self.note.setEnabled(selected == 1)
         self._show_decision()
 
+    def _show_page(self) -> None:
+        for each in (self.reasons.help_button, self.reasons.save_button):
+            each.setVisible(self.reasons.isVisible())
+        self.side_by_side.fit_lines()
+
     def _show_decision(self) -> None:
         decision = self._desk.decisions.get(self._row) if self._row is not None and self.note.isEnabled() else None
         for mark, each in self.mark_buttons.items():
@@ -125,9 +137,8 @@ class RowCard(Card):
         for key in ("reasons", "lookalikes"):
             inquiries.cancel(inquiries.find(key))
         self.explain_button.hide()
-        for line in self.lookalikes:
-            line.setText("")
-        self._lookalikes_title.setVisible(row is not None)
+        self.nearest.setText("")
+        self.side_by_side.show_row(listing, row)
         if listing is None or row is None or informants is None:
             self.reasons.show_chart(None, "Choose a row to see why it is on the list.")
             return
@@ -163,14 +174,5 @@ class RowCard(Card):
         self.reasons.setAccessibleDescription(". ".join(lines))
 
     def _show_lookalikes(self, listing: Listing, row: int, found: tuple[Lookalike, ...]) -> None:
-        table = listing.ranking.table
-        columns = [table.column(each.column) for each in listing.ranking.influences[:_COMPARED_COLUMNS]]
-        for line, other in zip(self.lookalikes, found, strict=False):
-            values = [(shortened(each.name, 30), shortened(each.cell(other.row), 30) or "empty") for each in columns]
-            opening = f"{listing.name(other.row)} · {other.similarity:.0%} alike"
-            line.setText(f"{opening} · {', '.join(f'{name} = {value}' for name, value in values)}")
-            beside = [
-                f"{name}: {value} (this row: {shortened(each.cell(row), 30) or 'empty'})"
-                for (name, value), each in zip(values, columns, strict=True)
-            ]
-            line.setToolTip(tooltip("\n".join([opening, *beside])))
+        self.nearest.setText(f"Most like {lookalike_text(listing, found[0])}")
+        self.side_by_side.show_row(listing, row, found)

@@ -1,19 +1,22 @@
 """The table of candidates: searching, sorting, selecting and marking by key, at any length."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QApplication, QMenu
 
-from gpu_desktop.analysis.review import Mark
+from gpu_desktop.analysis.review import Mark, rows_marked
 from gpu_desktop.base.arrays import Ints
+from gpu_desktop.gui.candidates.chance_bar import ChanceBar
 from gpu_desktop.gui.candidates.desk import Desk
 from gpu_desktop.gui.candidates.listing import Field, Query, arrange
-from gpu_desktop.gui.candidates.table_model import CandidateModel, Index
-from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL, TINY, theme
+from gpu_desktop.gui.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, cell_line
+from gpu_desktop.gui.icons import icon
+from gpu_desktop.gui.theme import HUGE, SMALL, TINY, theme
 from gpu_desktop.gui.widgets.controls import TableView
 from gpu_desktop.gui.worker import Job
 
@@ -24,7 +27,9 @@ _MARK_KEYS: dict[int, Mark | None] = {
     Qt.Key.Key_Delete: None,
     Qt.Key.Key_Backspace: None,
 }
-_CHANCE_COLUMN = 2
+_NAME_COLUMN, _CHANCE_COLUMN = 1, 2
+_MOST_COPIED = 10_000
+_MEASURED_CELLS = 2000
 _WIDEST_LETTERS = 28
 _LETTERS = {Field.CHANCE: 11, Field.DECISION: 11, Field.REASONS: 55}
 
@@ -41,7 +46,8 @@ class CandidateTable(TableView):
         self.query = self._shown = Query()
         self.candidates = CandidateModel(desk, self)
         self.setModel(self.candidates)
-        self.setItemDelegateForColumn(_CHANCE_COLUMN, _ChanceBar(self))
+        self.setItemDelegateForColumn(_CHANCE_COLUMN, ChanceBar(self.candidates, self))
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + SMALL)
         header = self.horizontalHeader()
         # To paint itself, a header asks whether each whole column is selected, and that visits every row.
         header.setSelectionModel(QItemSelectionModel(self.candidates, header))
@@ -50,7 +56,10 @@ class CandidateTable(TableView):
         header.setStretchLastSection(True)
         self.setStyleSheet(f"QTableView::item {{ padding: 0 {TINY}px; }}")  # in line with the headings
         header.setSortIndicatorShown(True)
+        header.setSectionsMovable(True)
         header.sectionClicked.connect(self.sort_by)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
         desk.listed.connect(self._show_list)
         desk.marked.connect(self.viewport().update)
         desk.revisited.connect(self.go_to_row)
@@ -94,16 +103,25 @@ class CandidateTable(TableView):
         if mark is not None and len(rows) == 1 and self._desk.is_ready:
             self._go_to(min(self.currentIndex().row() + 1, len(self.candidates.rows) - 1))
 
-    def go_to_row(self, row: int | None) -> bool:
-        places = np.flatnonzero(self.candidates.rows == row) if row is not None else []
-        if len(places):
+    def copy(self, section: int) -> None:
+        """Put one column of the selected rows on the clipboard, a row to a line."""
+        rows = self.selected_rows()
+        if len(rows) > _MOST_COPIED:
+            self._desk.session.refuse(f"At most {_MOST_COPIED:,} rows can be copied. Use Export for more.")
+        elif len(rows):
+            cells = (self.candidates.text(row, self.candidates.columns[section]) for row in rows.tolist())
+            QApplication.clipboard().setText("\n".join(" ".join(cell.splitlines()) for cell in cells))
+
+    def go_to_row(self, row: int) -> None:
+        if len(places := np.flatnonzero(self.candidates.rows == row)):
             self._go_to(int(places[0]))
-        return bool(len(places))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         plain = not event.modifiers() & ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
         if plain and event.key() in _MARK_KEYS:
             self.mark(_MARK_KEYS[event.key()])
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(self.currentIndex().column())
         elif plain and event.key() == Qt.Key.Key_N:
             self.note_wanted.emit()
         elif plain and event.key() == Qt.Key.Key_S and self.currentIndex().isValid():
@@ -121,15 +139,35 @@ class CandidateTable(TableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.candidates.listing is not None and not len(self.candidates.rows):
-            with QPainter(self.viewport()) as painter:
+        if self.candidates.listing is None or not self._desk.is_ready:
+            return
+        with QPainter(self.viewport()) as painter:
+            if not len(self.candidates.rows):
                 painter.setPen(theme().palette.muted)
                 words = "No row matches your search." if self.query.search.strip() else "No such rows yet."
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, words)
+            elif replace(self._shown, top=0) == Query() and self._desk.budget < len(self.candidates.rows):
+                edge = self.rowViewportPosition(self._desk.budget)  # under the rows that the user can review
+                painter.setPen(QPen(self.palette().accent(), 1, Qt.PenStyle.DashLine))
+                painter.drawLine(0, edge, self.viewport().width(), edge)
 
-    def _go_to(self, place: int) -> None:
+    def _offer_menu(self, point: QPoint) -> None:
+        if not self.selectionModel().hasSelection():
+            return
+        menu = QMenu(self)
+        for mark, verb in MARK_VERBS.items():
+            menu.addAction(icon(*MARK_LOOKS[mark]), f"{verb}\t{verb[0]}", partial(self.mark, mark))
+        menu.addAction("Clear the mark\tDel", partial(self.mark, None))
+        menu.addAction("Write a note\tN", self.note_wanted.emit)
+        menu.addSeparator()
+        menu.addAction("Copy", partial(self.copy, self.currentIndex().column()))
+        menu.addAction("Copy the ID", partial(self.copy, _NAME_COLUMN))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.viewport().mapToGlobal(point))
+
+    def _go_to(self, place: int, section: int | None = None) -> None:
         sideways = self.horizontalScrollBar().value()
-        index = self.candidates.index(place, max(self.currentIndex().column(), 0))
+        index = self.candidates.index(place, max(self.currentIndex().column(), 0) if section is None else section)
         flag = QItemSelectionModel.SelectionFlag
         self.selectionModel().setCurrentIndex(index, flag.NoUpdate)
         self.selectionModel().select(index, flag.ClearAndSelect | flag.Rows)
@@ -148,7 +186,8 @@ class CandidateTable(TableView):
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self._size_columns()
         self.started_over.emit()
-        self.go_to_row(None if new is None else int(new.ranking.rows[0]))
+        if new is not None:  # take up the review where it was left
+            self._go_to(int(np.isin(new.ranking.rows, rows_marked(self._desk.decisions, *Mark)).argmin()), _NAME_COLUMN)
         self.chosen.emit()
 
     def _show_rows(self, rows: Ints) -> None:
@@ -158,11 +197,7 @@ class CandidateTable(TableView):
         self._shown = self.query
         self.candidates.show_rows(rows)
         if len(rows):
-            self.selectionModel().setCurrentIndex(
-                self.candidates.index(0, max(section, 0)), QItemSelectionModel.SelectionFlag.NoUpdate
-            )
-            if resorted or not self.go_to_row(current):
-                self._go_to(0)
+            self._go_to(0 if resorted else int((rows == current).argmax()), _NAME_COLUMN if section < 0 else section)
         self.horizontalScrollBar().setValue(sideways)
         self.chosen.emit()
 
@@ -170,8 +205,9 @@ class CandidateTable(TableView):
         """Go by the letters of the first rows: measuring each cell would take long in a wide table."""
         model, metrics = self.candidates, self.fontMetrics()
         letter = metrics.horizontalAdvance("0")
+        sample = model.rows[: np.clip(_MEASURED_CELLS // max(len(model.columns), 1), 2, 40)].tolist()
         for section, column in enumerate(model.columns):
-            longest = max((model.text(int(row), column) for row in model.rows[:20]), key=len)
+            longest = max((cell_line(model.text(row, column)) for row in sample), key=len)
             title = model.headerData(section, Qt.Orientation.Horizontal)
             width = max(
                 1.15 * max(map(metrics.horizontalAdvance, title.split("\n"))), metrics.horizontalAdvance(longest[:80])
@@ -180,24 +216,3 @@ class CandidateTable(TableView):
             if isinstance(column, Field):
                 width = max(width, letter * _LETTERS.get(column, len(f"{len(model.rows):,}") - 1))
             self.setColumnWidth(section, round(width) + HUGE)
-
-
-class _ChanceBar(QStyledItemDelegate):
-    def __init__(self, table: CandidateTable) -> None:
-        super().__init__(table)
-        self._model = table.candidates
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        listing, palette = self._model.listing, theme().palette
-        chance = listing.chance(int(self._model.rows[index.row()])) if listing else None
-        track = QRectF(option.rect).adjusted(option.fontMetrics.horizontalAdvance(">99%") + MEDIUM, 0, -SMALL, 0)
-        if chance is None or track.width() <= 0:
-            return
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        for share, colour in ((1.0, palette.border), (chance, palette.accent)):
-            painter.setBrush(QColor(colour))
-            painter.drawRoundedRect(QRectF(track.left(), track.center().y() - 3, track.width() * share, 6), 3, 3)
-        painter.restore()

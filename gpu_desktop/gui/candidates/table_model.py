@@ -1,5 +1,6 @@
 """The ranked list as Qt's table sees it. Cells are looked up only as they come into view."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from gpu_desktop.tables.columns import Kind
 from gpu_desktop.tables.table import TextColumn
 
 Index = QModelIndex | QPersistentModelIndex
+MARK_VERBS = {Mark.CONFIRMED: "Confirm", Mark.REJECTED: "Reject", Mark.UNSURE: "Unsure"}
 MARK_LOOKS = {Mark.CONFIRMED: ("check", "good"), Mark.REJECTED: ("close", "bad"), Mark.UNSURE: ("help", "warn")}
 
 _Role = Qt.ItemDataRole
@@ -28,6 +30,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LONGEST_CELL = 200
 _HEADING_LETTERS = 15
+_FLOAT_LETTERS = range(17, 25)
 _MEANINGS = {
     Field.RANK: "The row's place in the list; 1 is the most promising.",
     Field.ROW: "The row's number in your table, counted from 1.",
@@ -36,6 +39,15 @@ _MEANINGS = {
     Field.SCORE: "The method's own score, by which the list is ordered.",
     Field.REASONS: "The values that lift the row's score most. Further down the list, choose a row to see them.",
 }
+_UNPROMISED = "No chance can be given for this list: the verdict above says why."
+_ROUNDING_ERROR = re.compile(r"-?\d+\.\d*(0{8}|9{8})\d{1,3}(e[-+]?\d+)?")
+
+
+def cell_line(text: str) -> str:
+    """Return the start of a cell, on one line, and 39.837 for the 39.836999999999996 that some programs write."""
+    if len(text) in _FLOAT_LETTERS and _ROUNDING_ERROR.fullmatch(text):
+        return f"{float(text):.15g}"
+    return " ".join(text[:_LONGEST_CELL].splitlines()) + "…" * (len(text) > _LONGEST_CELL)
 
 
 class CandidateModel(QAbstractTableModel):
@@ -85,9 +97,9 @@ class CandidateModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         row, column = int(self.rows[index.row()]), self.columns[index.column()]
         if role == _Role.DisplayRole:
-            return " ".join(self.text(row, column)[:_LONGEST_CELL].splitlines())
+            return cell_line(self.text(row, column))
         if role == _Role.ToolTipRole:
-            return tooltip(self.text(row, column))
+            return tooltip(_UNPROMISED if self._is_withheld(column) else self.text(row, column))
         if role == _Role.TextAlignmentRole:
             return self._alignment(column)
         if column is Field.DECISION and (decision := self._desk.decisions.get(row)) and decision.mark:
@@ -112,10 +124,13 @@ class CandidateModel(QAbstractTableModel):
         if column is Field.RANK:
             return f"{position + 1:,}"
         if column is Field.CHANCE:
-            return chance_text(self.listing.outlook.probabilities[position])
+            return "–" if self._is_withheld(column) else chance_text(self.listing.outlook.probabilities[position])
         if column is Field.SCORE:
             return f"{ranking.scores[position]:.3f}"
         return reasons_text(ranking.reasons[position]) if position < len(ranking.reasons) else ""
+
+    def _is_withheld(self, column: Field | TextColumn) -> bool:
+        return column is Field.CHANCE and self.listing is not None and not self.listing.is_promised
 
     def _alignment(self, column: Field | TextColumn) -> Qt.AlignmentFlag:
         return _RIGHT if column in self._numeric else _LEFT

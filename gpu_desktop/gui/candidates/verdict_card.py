@@ -1,44 +1,56 @@
 """The answer in one sentence, with the two figures that the user can set and the chart that follows them."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox
 
 from gpu_desktop.analysis.verdict import verdict
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.gui.candidates.desk import Desk
-from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL, TINY
+from gpu_desktop.gui.icons import set_icon
+from gpu_desktop.gui.preferences import recall, remember
+from gpu_desktop.gui.theme import LARGE, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import ChartView
-from gpu_desktop.gui.widgets.controls import label, tooltip
-from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, row
+from gpu_desktop.gui.widgets.controls import button, label, restyle, tooltip
+from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row
+
+_FOLDED = "candidates/verdict-folded"
+_OWN_SHARE = "Replace the estimate with your own figure for the share of the unlabeled rows that is positive."
 
 
 class VerdictCard(Card):
+    """It folds to its headline, for those who have read it and want the room for the list."""
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk, self._session = desk, desk.session
         self._shown: tuple[object, ...] = ()
+        self._is_folded: bool = recall(_FOLDED, False)
         self.headline = label(role="title", wrap=True)
         self.details = label(role="small", wrap=True)
+        for each in (self.headline, self.details):
+            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.budget = QSpinBox(minimum=1, singleStep=10, accelerated=True, accessibleName="Rows I can review")
         self.budget.setGroupSeparatorShown(True)
-        self.use_own = QCheckBox("I know the share of positives", accessibleName="Use my own share of positives")
-        self.use_own.setToolTip(tooltip("Use your own figure for the share of the unlabeled rows that is positive."))
-        self.own_share = QDoubleSpinBox(suffix=" %", decimals=2, maximum=100, accessibleName="Share of positives")
-        self.chart = ChartView(self._session, (400, 120))
-        self.chart.setFixedWidth(self.chart.minimumWidth())
+        self.budget.setToolTip(tooltip("A dashed line shows where they end, in the chart and in the list."))
+        self.use_own = QCheckBox("I know how many are positive", accessibleName="Use my own share of positives")
+        self.use_own.setToolTip(tooltip(_OWN_SHARE))
+        self.own_share = QDoubleSpinBox(suffix="% of the list", maximum=100, accessibleName="Share of positives")
+        self.chart = ChartView(self._session, (360, 110))
+        self.fold_button = button("", self._fold, role="quiet")
+
         budget_label = label("Rows I can re&view")
         budget_label.setBuddy(self.budget)
         controls = row(budget_label, self.budget, self.use_own, self.own_share, STRETCH)
         controls.insertSpacing(2, LARGE)
-        words = column(self.headline, self.details, STRETCH, controls, gap=TINY)
-        buttons = column(self.chart.help_button, self.chart.save_button, STRETCH, gap=0)
-        self.body.addLayout(row((words, 1), row(self.chart, buttons, gap=0), gap=LARGE))
-        self.body.setContentsMargins(LARGE, SMALL, SMALL, SMALL)
-        words.setContentsMargins(0, 0, MEDIUM, 0)
+        self._rest = panel(column(self.details, STRETCH, controls, gap=TINY))
+        words = column(self.headline, (self._rest, 1), gap=TINY)
+        buttons = column(self.fold_button, self.chart.help_button, self.chart.save_button, STRETCH, gap=0)
+        self.body.addLayout(row((words, 2), (self.chart, 1), buttons))
         self.budget.valueChanged.connect(lambda rows: self._session.update(budget=rows))
         self.use_own.clicked.connect(self._set_share)
         self.own_share.valueChanged.connect(self._set_share)
         desk.listed.connect(self.refresh)
+        self._arrange()
 
     def refresh(self) -> None:
         listing = self._desk.listing
@@ -53,17 +65,39 @@ class VerdictCard(Card):
         said = verdict(ranking, listing.outlook, budget)
         self.headline.setText(said.headline)
         self.details.setText(" ".join(filter(None, (said.hidden, said.assumption, said.caution, said.actual))))
-        self.chart.show_chart(hits_chart(ranking, listing.outlook, budget, said.hits is not None))
+        self.chart.show_chart(hits_chart(ranking, listing.outlook, budget, listing.is_promised))
+        self._arrange()
         self.use_own.setChecked(own is not None)
         self.own_share.setEnabled(own is not None)
+        self.own_share.setVisible(own is not None or listing.is_promised)  # or it would show the withheld estimate
         share = 100 * (ranking.hidden.estimate if own is None else own)
+        decimals = max(len(str(len(ranking.rows))) - 3, 1)  # fine enough for a few rows of a long list
         # Setting a box to the value that it has would still rewrite what is being typed in it.
         with QSignalBlocker(self.budget), QSignalBlocker(self.own_share):
             if (self.budget.maximum(), self.budget.value()) != (len(ranking.rows), budget):
                 self.budget.setMaximum(len(ranking.rows))
                 self.budget.setValue(budget)
-            if abs(self.own_share.value() - share) > 1e-9:
+            if self.own_share.decimals() != decimals or abs(self.own_share.value() - share) > 1e-9:
+                self.own_share.setDecimals(decimals)
                 self.own_share.setValue(share)
 
     def _set_share(self) -> None:
         self._session.update(own_share=self.own_share.value() / 100 if self.use_own.isChecked() else None)
+
+    def _fold(self) -> None:
+        self._is_folded = not self._is_folded
+        remember(_FOLDED, self._is_folded)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        folded = self._is_folded
+        for each in (self.chart, self.chart.help_button, self.chart.save_button):
+            each.setVisible(not folded and self.chart.chart is not None)
+        self._rest.setVisible(not folded)
+        restyle(self.headline, role="heading" if folded else "title")
+        self.headline.setToolTip(tooltip(self.details.text() if folded else ""))
+        self.body.setContentsMargins(LARGE, *((TINY, TINY, TINY) if folded else (SMALL, TINY, SMALL)))
+        words = "Show the whole verdict" if folded else "Fold the verdict, to see more rows"
+        self.fold_button.setAccessibleName(words)
+        self.fold_button.setToolTip(tooltip(words))
+        set_icon(self.fold_button, "plus" if folded else "minus")

@@ -74,7 +74,7 @@ class ResultsCard(Card):
         self.verdict.setText(headline + stop.strip())
         self.nuance.setText(rest)
         self.nuance.setVisible(bool(rest))
-        self.basis.setText("Against the true classes" if comparison.with_truth else "Estimates: no true classes")
+        self.basis.setText("Against the true classes" if comparison.with_truth else "Estimates from known positives")
         self.basis.setToolTip(tooltip(" ".join(comparison.notes)))
         failed = [f"{failure.title} could not be tested: {failure.message}" for failure in comparison.failures]
         more = [f"The Tables page lists {len(failed) - 2} more."] if len(failed) > 2 else []

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
-from gpu_desktop.base.errors import listed, quoted
+from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.gui.model.arc_rules import ArcRules
 from gpu_desktop.gui.model.probability_table import ProbabilityTable
@@ -43,13 +43,11 @@ class NodeCard(Card):
         parents = all_parents[node]
         children = [child for child, own in enumerate(all_parents) if node in own]
         self.name.setText(names[node])
-        caption = f"How often positives have each value of {quoted(names[node])}"
-        if parents:
-            order = ", a line for each" if len(parents) > 1 else ""
-            caption += (
-                f" (down the side), for each value of {listed(names[each] for each in parents)} (along the top{order})"
-            )
-        self.caption.setText(f"{caption}.")
-        self.probabilities.show_node(density, component, node)
+        whose = "positives" if len(density.components) == 1 else "this tree's positives"
+        caption = f"How often {whose} have each value of {quoted(names[node])}"
+        caption += ", given the columns whose arrows point to it." if parents else "."
+        if left_out := self.probabilities.show_node(density, component, node):
+            caption += f" Left out, as too rare to learn from: {counted(left_out, 'case')}."
+        self.caption.setText(caption)
         self.what_if.show_node(node)
         self.arc_rules.show_node(names, node, [*parents, *children])

@@ -1,4 +1,4 @@
-"""A node's probability table: a row for each of its values, a column for each combination of its parents' values."""
+"""A node's probability table: its parents' values at the top, and below them how often it has each of its own."""
 
 from typing import Any
 
@@ -7,44 +7,66 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
-from gpu_desktop.charts.chart import shortened
+from gpu_desktop.base.arrays import Floats
+from gpu_desktop.charts.chart import shortened, wrapped
+from gpu_desktop.densities.counts import configurations
+from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.engines.density_view import DensityView
-from gpu_desktop.gui.theme import LARGE, theme
+from gpu_desktop.gui.theme import LARGE, SMALL, theme
 from gpu_desktop.gui.widgets.controls import TableView, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_LONGEST_STATE = 16
+_NAME_LETTERS, _STATE_LETTERS = 18, 10
+_DRAWS = 2000
+_RARE = 0.02  # of the positives
+_EVEN = 0.02  # the gap between the largest and smallest probability, where no row has moved them apart
 
 
 class ProbabilityTable(TableView):
     def __init__(self) -> None:
         super().__init__("Probability table")
         self.setAlternatingRowColors(False)
+        self.setWordWrap(True)
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectItems)
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.verticalHeader().show()
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.horizontalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._probabilities: _Probabilities | None = None
 
-    def show_node(self, density: DensityView, component: int, node: int) -> None:
-        model = _Probabilities(density, component, node)
+    def show_node(self, density: DensityView, component: int, node: int) -> int:
+        """Return how many combinations are left out, because no positive has taught the network about them."""
+        model, metrics = _Probabilities(density, component, node), self.fontMetrics()
         self.setModel(model)
         self._probabilities = model  # the view does not own it
-        lines = [line for parent in model.parents for state in parent.states for line in _heading(state).splitlines()]
-        widest = max(map(self.fontMetrics().horizontalAdvance, lines or ["All positives"]))
-        self.horizontalHeader().setMinimumSectionSize(max(round(1.15 * widest) + LARGE, 64))
+        widest = 0
+        for line, parent in enumerate(model.parents):
+            texts = [wrapped(state, _STATE_LETTERS) for state in parent.states]
+            widest = max(widest, *(metrics.horizontalAdvance(part) for text in texts for part in text.split("\n")))
+            if any("\n" in text for text in (*texts, model.headerData(line, Qt.Orientation.Vertical))):
+                self.setRowHeight(line, 2 * metrics.height() + SMALL)
+        self.horizontalHeader().setMinimumSectionSize(max(widest, metrics.horizontalAdvance("100.0%")) + LARGE)
+        return model.left_out
 
     def forget(self) -> None:
         self.setModel(None)
         self._probabilities = None
 
 
-def _heading(state: str) -> str:
-    """Break a range such as "0.35 to 0.42" in two, so that more columns fit."""
-    return "\nto ".join(shortened(part, _LONGEST_STATE) for part in state.split(" to ", 1))
+def _shares(network: BayesianNetwork, node: int) -> Floats:
+    """Return about what share of the positives has each combination of the parents' values."""
+    ancestors, waiting = set(), list(network.parents[node])
+    while waiting:
+        if (each := waiting.pop()) not in ancestors:
+            ancestors.add(each)
+            waiting += network.parents[each]
+    codes, random = np.zeros((_DRAWS, len(network.parents)), dtype=np.uint8, order="F"), np.random.default_rng(0)
+    for each in filter(ancestors.__contains__, network.order):
+        codes[:, each] = network.draw_node(codes, each, random)
+    drawn = configurations(codes, network.cardinalities, network.parents[node])
+    return np.bincount(drawn, minlength=len(network.tables[node])) / _DRAWS
 
 
 class _Probabilities(QAbstractTableModel):
@@ -53,39 +75,44 @@ class _Probabilities(QAbstractTableModel):
         network = density.components[component].network
         self.parents = [density.variables[parent] for parent in network.parents[node]]
         self._variable = density.variables[node]
-        self._table = network.tables[node]
+        table, shares = network.tables[node], _shares(network, node)
+        # With nothing to learn from, the probabilities are even, which would read as a finding.
+        self._shown = np.flatnonzero((np.ptp(table, axis=1) > _EVEN) | (shares >= min(_RARE, shares.max())))
+        self._table = table[self._shown]
+        self.left_out = len(table) - len(self._shown)
 
     def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else self._table.shape[1]
+        return 0 if parent.isValid() else len(self.parents) + self._table.shape[1]
 
     def columnCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else self._table.shape[0]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+        if orientation is Qt.Orientation.Horizontal or role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
-        if orientation is Qt.Orientation.Vertical:
-            state = self._variable.states[section]
-            return shortened(state, _LONGEST_STATE) if role == _Role.DisplayRole else tooltip(state)
-        if role == _Role.ToolTipRole:
-            return tooltip(self._condition(section))
-        return "\n".join(map(_heading, self._states(section))) or "All positives"
+        if section < len(self.parents):
+            words = f"{'and' if section else 'If'} {self.parents[section].name} is"
+            return wrapped(words, _NAME_LETTERS) if role == _Role.DisplayRole else tooltip(words)
+        state = self._variable.states[section - len(self.parents)]
+        return shortened(state, _NAME_LETTERS) if role == _Role.DisplayRole else tooltip(state)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        chance = float(self._table[index.column(), index.row()])
+        if role == _Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        palette, state = theme().palette, index.row() - len(self.parents)
+        chance = None if state < 0 else float(self._table[index.column(), state])
         if role == _Role.DisplayRole:
-            return f"{chance:.1%}"
-        if role == _Role.ToolTipRole:
-            value = f"{self._variable.name} = {self._variable.states[index.row()]}"
-            return tooltip(f"{self._condition(index.column())}: {chance:.1%} have {value}.")
+            return wrapped(self._states(index)[index.row()], _STATE_LETTERS) if chance is None else f"{chance:.1%}"
         if role == _Role.BackgroundRole:
-            return QColor(theme().palette.tint(theme().palette.accent, 0.42 * chance**0.7))
-        return Qt.AlignmentFlag.AlignCenter if role == _Role.TextAlignmentRole else None
+            return QColor(palette.background if chance is None else palette.tint(palette.accent, 0.42 * chance**0.7))
+        if role != _Role.ToolTipRole:
+            return None
+        values = [f"{each.name} = {value}" for each, value in zip(self.parents, self._states(index), strict=True)]
+        whose = f"positives with {' and '.join(values)}" if values else "all positives"
+        if chance is None:
+            return tooltip(f"Among {whose}")
+        return tooltip(f"Of {whose}, {chance:.1%} have {self._variable.name} = {self._variable.states[state]}.")
 
-    def _states(self, section: int) -> list[str]:
-        codes = np.unravel_index(section, [len(parent.states) for parent in self.parents])
+    def _states(self, index: Index) -> list[str]:
+        codes = np.unravel_index(self._shown[index.column()], [len(parent.states) for parent in self.parents])
         return [parent.states[code] for parent, code in zip(self.parents, codes, strict=True)]
-
-    def _condition(self, section: int) -> str:
-        values = [f"{each.name} = {state}" for each, state in zip(self.parents, self._states(section), strict=True)]
-        return f"Of positives with {' and '.join(values)}" if values else "Of all positives"

@@ -68,7 +68,8 @@ class WhatIf(QWidget):
         values = [
             shortened(f"{variables[node].name} = {variables[node].states[at]}", 60) for node, at in self.fixed.items()
         ]
-        self.summary.setText(f"Among positives with {' and '.join(values)}, these become more common.")
+        whose = "positives" if len(self._density.components) == 1 else "this tree's positives"
+        self.summary.setText(f"Among {whose} with {' and '.join(values)}, these become more common.")
         self.chart.show_chart(None, "Working it out…")
         work = partial(shifted_marginals, self._density, self._component, self.fixed)
         inquiries.start(Job("", work, self._show, key="shifts"))

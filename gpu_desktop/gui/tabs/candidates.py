@@ -1,6 +1,7 @@
 """Tab 4: what do I look at next?"""
 
 from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from gpu_desktop.gui.candidates.checks_bar import ChecksBar
 from gpu_desktop.gui.candidates.desk import Desk
@@ -12,10 +13,10 @@ from gpu_desktop.gui.candidates.table import CandidateTable
 from gpu_desktop.gui.candidates.verdict_card import VerdictCard
 from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
-from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL
-from gpu_desktop.gui.widgets.layout import column, row
+from gpu_desktop.gui.theme import LARGE, SMALL
+from gpu_desktop.gui.widgets.layout import column, panel, row
 
-_SIDE_WIDTH = 372
+_WIDTHS = 868, 372  # of the list and of the chosen row, on a small screen
 
 
 class CandidatesTab(Tab):
@@ -33,17 +34,25 @@ class CandidatesTab(Tab):
         self.exports = Outputs(desk, table)
         self.review = ReviewBar(desk)
         self.row_card = RowCard(desk, table)
-        self.row_card.setFixedWidth(_SIDE_WIDTH)
 
         tools = row((self.finder, 1), self.checks.reminder, self.exports)
+        halves = QSplitter(childrenCollapsible=False, handleWidth=SMALL)
+        halves.addWidget(panel(column(tools, (table, 1))))
+        halves.addWidget(self.row_card)
+        halves.setSizes(list(_WIDTHS))
         self.body.addWidget(self.verdict)
-        self.body.addLayout(row((column(self.checks, tools, (table, 1), self.review), 1), self.row_card, gap=MEDIUM), 1)
+        self.body.addWidget(self.checks)
+        self.body.addWidget(halves, 1)
+        self.body.addWidget(self.review)
         self.body.setSpacing(SMALL)
-        self.body.setContentsMargins(LARGE, MEDIUM, LARGE, MEDIUM)
+        self.body.setContentsMargins(LARGE, SMALL, LARGE, SMALL)
         keys = QKeySequence.StandardKey
         for key, action in ((keys.Undo, desk.undo), (keys.Redo, desk.redo), (keys.Find, self.finder.search.setFocus)):
             QShortcut(key, self, action)
         table.started_over.connect(self._focus_table)
+
+    def first_control(self) -> QWidget:
+        return self.table
 
     def refresh(self) -> None:
         self.desk.follow()

@@ -1,6 +1,6 @@
 """Tab 6: can I trust it?"""
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gpu_desktop.analysis.compare import compare
 from gpu_desktop.analysis.compare_result import DEFAULT_METHODS, Comparison
@@ -8,7 +8,7 @@ from gpu_desktop.gui.compare.methods_card import MethodsCard
 from gpu_desktop.gui.compare.results_card import ResultsCard
 from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
-from gpu_desktop.gui.theme import MEDIUM
+from gpu_desktop.gui.theme import LARGE, SMALL
 from gpu_desktop.gui.widgets.layout import Card, row
 from gpu_desktop.gui.widgets.messages import EmptyState
 from gpu_desktop.gui.worker import Job
@@ -33,11 +33,16 @@ class CompareTab(Tab):
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", self._invitation))
         self._stack.addWidget(self.results)
-        self.body.addLayout(row(self.methods, (self._stack, 1), gap=MEDIUM), 1)
+        self.body.addLayout(row(self.methods, (self._stack, 1)), 1)
+        self.body.setSpacing(SMALL)
+        self.body.setContentsMargins(LARGE, SMALL, LARGE, SMALL)
         self.methods.start_wanted.connect(self.start)
         session.worker.changed.connect(self._follow_worker)
         session.replaced.connect(self._tick_as_saved)
         self._tick_as_saved()
+
+    def first_control(self) -> QWidget:
+        return self.methods.start_button if self.results.comparison is None else self.results.pages
 
     def refresh(self) -> None:
         study, is_running = self.session.study, self.session.worker.find("compare") is not None
@@ -77,3 +82,4 @@ class CompareTab(Tab):
     def _tick_as_saved(self) -> None:
         comparison = self.session.study.comparison if self.session.is_open else None
         self.methods.tick(comparison.settings.methods if comparison else DEFAULT_METHODS)
+        self.methods.use_truth.setChecked(comparison is None or comparison.settings.use_truth)

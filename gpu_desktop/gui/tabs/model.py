@@ -1,23 +1,18 @@
 """Tab 5: what did it learn?"""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QStackedWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from gpu_desktop.analysis.result import Ranking
-from gpu_desktop.charts.bars import influence_chart
+from gpu_desktop.charts.bars import influence_charts
 from gpu_desktop.charts.distributions import distribution_charts
-from gpu_desktop.engines.registry import engine_class
+from gpu_desktop.gui.model.account_card import AccountCard
 from gpu_desktop.gui.model.graph_card import GraphCard
 from gpu_desktop.gui.model.node_card import NodeCard
 from gpu_desktop.gui.session import Session, Step
 from gpu_desktop.gui.tabs.base import Tab
-from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
+from gpu_desktop.gui.theme import LARGE, SMALL
 from gpu_desktop.gui.widgets.chart_view import ChartCard
-from gpu_desktop.gui.widgets.controls import label
-from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row, scrolling
-
-_NO_NETWORK = "This method learns no network of the columns; Automatic and the two GPU methods do."
-_ACCOUNT_LINES = 4
+from gpu_desktop.gui.widgets.layout import column, panel, row
 
 
 class ModelTab(Tab):
@@ -28,32 +23,29 @@ class ModelTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._ranking: Ranking | None = None
-        self.method = label(role="heading")
-        self.account = label(wrap=True)
+        self.account = AccountCard()
         self.graph = GraphCard(session)
         self.distributions = ChartCard(session)
         self.influences = ChartCard(session)
         self.node = NodeCard(session)
 
-        words = scrolling(column(self.account, STRETCH))
-        words.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a long account can be scrolled by key
-        words.setAccessibleName("What was done")
-        words.setFixedHeight(_ACCOUNT_LINES * self.fontMetrics().lineSpacing() + TINY)
-        self._summary = summary = Card("", self.method, words)
-        summary.body.setContentsMargins(MEDIUM, SMALL, SMALL, SMALL)
-        summary.body.setSpacing(TINY)
-        self._charts = column((self.distributions, 1), (self.influences, 1), gap=MEDIUM)
+        self._charts = column((self.distributions, 1), (self.influences, 1))
         self._side = QStackedWidget()
         self._side.addWidget(panel(self._charts))
         self._side.addWidget(self.node)
-        self._left = column(summary, (self.graph, 1), gap=MEDIUM)
-        self._whole = row((self._left, 3), (self._side, 2), gap=MEDIUM)
+        self._left = column(self.account, (self.graph, 1))
+        self._whole = row((self._left, 3), (self._side, 2))
         self.body.addLayout(self._whole, 1)
+        self.body.setSpacing(SMALL)
+        self.body.setContentsMargins(LARGE, SMALL, LARGE, SMALL)
 
         self.graph.view.chosen.connect(self.choose)
         self.graph.component_changed.connect(self._show_component)
         self.graph.enlarge_button.toggled.connect(self._make_room)
         self.node.closed.connect(self._close_node)
+
+    def first_control(self) -> QWidget | None:
+        return self.graph.view if self.graph.isVisible() else None
 
     def refresh(self) -> None:
         self.node.arc_rules.refresh()
@@ -61,17 +53,17 @@ class ModelTab(Tab):
         if ranking is self._ranking:
             return
         self._ranking = ranking
-        engine, density = engine_class(ranking.settings.method), ranking.density
-        self.method.setText(f"What was done: {engine.title}")
-        self.account.setText(" ".join([engine.summary, *ranking.description, *([] if density else [_NO_NETWORK])]))
-        self.influences.show_charts(influence_chart(ranking.influences))
+        density = ranking.density
+        self.account.show_ranking(ranking)
+        self.influences.show_charts(*influence_charts(ranking))
         self.distributions.show_charts(*distribution_charts(ranking))
         # Without a graph, the two charts take its room, side by side.
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        self.graph.setVisible(density is not None)
+        self.graph.hide()  # stacked on the charts even for a moment, it would stretch the window
         self._whole.setDirection(across if density else down)
         self._whole.setStretch(0, 3 if density else 0)
         self._charts.setDirection(down if density else across)
+        self.graph.setVisible(density is not None)
         self.graph.show_density(density)
 
     def forget(self) -> None:
@@ -92,7 +84,7 @@ class ModelTab(Tab):
 
     def _make_room(self) -> None:
         is_enlarged = self.graph.enlarge_button.isChecked() and self.graph.isVisibleTo(self)
-        self._summary.setVisible(not is_enlarged)
+        self.account.setVisible(not is_enlarged)
         self._side.setVisible(not is_enlarged or self.graph.view.node is not None)
 
     def _close_node(self) -> None:
