@@ -8,11 +8,11 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import copy_metadata
 
 sys.path.append(CONF["specpath"])
 
-from installers import contents, icons, licences, macos, windows
+from installers import contents, icons, licences, macos, own_code, windows
 from installers.product import COMMAND, NAME
 
 work = Path(CONF["workpath"])
@@ -20,13 +20,16 @@ icons.draw_all(work / "icons")
 
 analysis = Analysis(
     ["launcher.py"],
-    hiddenimports=collect_submodules("gpu_desktop"),  # commands and engines are imported by name
-    datas=collect_data_files("gpu_desktop") + copy_metadata("pgmpy"),  # pgmpy looks up its own version
-    excludes=contents.UNUSED_MODULES,
+    hiddenimports=own_code.imported_libraries(),
+    # pgmpy looks up its own version. With the pins among the files, a changed pin renews the analysis.
+    datas=[*copy_metadata("pgmpy"), ("requirements.txt", ".")],
+    # PyInstaller would add __main__ to this list, and next time take that for a change.
+    excludes=[own_code.PACKAGE, *contents.UNUSED_MODULES, "__main__"],
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
 )
 binaries, datas = contents.trim(analysis.binaries, analysis.datas)
-modules = PYZ(analysis.pure)
+datas += own_code.data_files()
+modules = PYZ(analysis.pure, own_code.modules())
 notices = licences.write_notices(work, analysis.pure + binaries)
 
 

@@ -1,14 +1,16 @@
 """Real comparisons of quick methods on a synthetic table, for the tests of whatever shows one."""
 
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
-from gpu_desktop.tables.labels import ColumnValues
 
 from gpu_desktop.analysis.compare import compare
 from gpu_desktop.analysis.compare_result import CompareSettings
 from gpu_desktop.analysis.task import Task
+from gpu_desktop.engines import classifiers
 from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
+from gpu_desktop.tables.labels import ColumnValues
 from gpu_desktop.tables.table import Table, TextColumn
 from tests.synthetic import planted_table
 
@@ -32,4 +34,5 @@ def frame_task(frame):
 @cache
 def small_comparison(with_truth):
     settings = CompareSettings(("pnb", "ptan", "pulce"), hidden_share=None if with_truth else 0.3, use_truth=with_truth)
-    return compare(frame_task(labelled_frame()), settings)
+    with patch.object(classifiers, "_TREES", 15):  # the ceiling's forests would take most of the time
+        return compare(frame_task(labelled_frame()), settings)

@@ -60,13 +60,18 @@ def reproduce(
     engines = {name: build_engine(name, {}) for name in methods}
     published = read_published(folder / PUBLISHED_FILE)
     folds = read_folds(folder, datasets, progress=progress.stage("Reading the folds", 0, 0.03))
-    edges = np.linspace(0.03, 1, len(engines) + 1)
-    columns = [
-        run_folds(engine, folds, seed, progress.stage(engine.title, edges[index], edges[index + 1]))
-        for index, engine in enumerate(engines.values())
-    ]
-    cases = tuple(columns[0])
-    ours = np.array([[column[case] for column in columns] for case in cases])
+    # Fold by fold, not method by method: the methods' costs differ tenfold, which would mislead the time left.
+    numbers = sorted({fold.number for fold in folds})
+    edges = np.linspace(0.03, 1, len(numbers) + 1)
+    scores: dict[tuple[Case, str], list[float]] = {}
+    for index, number in enumerate(numbers):
+        stretch = progress.stage(f"Fold {index + 1} of {len(numbers)}", edges[index], edges[index + 1])
+        its_folds = [fold for fold in folds if fold.number == number]
+        for name in stretch.over(list(engines)):
+            for case, score in run_folds(engines[name], its_folds, seed, stretch.quiet()).items():
+                scores.setdefault((case, name), []).append(score)
+    cases = tuple(sorted({case for case, _ in scores}))
+    ours = np.array([[np.mean(scores[case, name]) for name in engines] for case in cases])
     theirs = np.array([[published.get(case, {}).get(name, np.nan) for name in engines] for case in cases])
     return Reproduction(cases, tuple(engines), ours, theirs)
 

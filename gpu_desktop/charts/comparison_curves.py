@@ -10,7 +10,7 @@ import numpy as np
 from gpu_desktop.analysis.compare_result import Comparison, Curves
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
-from gpu_desktop.charts.comparison_style import line_style, measure_name
+from gpu_desktop.charts.comparison_style import line_style, lines_size, measure_name
 from gpu_desktop.charts.palette import Palette
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def recovery_chart(comparison: Comparison) -> Chart:
         ("Rows from the top of the list", "Share of held-out positives found"),
         x_format="{x:,.0f}",
     )
-    return Chart("Held-out positives found in the top of the list", explanation, draw)
+    return Chart("Held-out positives found in the top of the list", explanation, draw, lines_size(comparison))
 
 
 def roc_chart(comparison: Comparison) -> Chart:
@@ -46,7 +46,7 @@ def roc_chart(comparison: Comparison) -> Chart:
         (np.array([0.0, 1.0]), np.array([0.0, 1.0])),
         (measure_name(comparison, "share of negatives flagged"), _FOUND),
     )
-    return Chart(measure_name(comparison, "ROC curves"), explanation, draw)
+    return Chart(measure_name(comparison, "ROC curves"), explanation, draw, lines_size(comparison))
 
 
 def precision_chart(comparison: Comparison) -> Chart:
@@ -60,7 +60,7 @@ def precision_chart(comparison: Comparison) -> Chart:
         (np.array([0.0, 1.0]), np.full(2, comparison.positive_share)),
         (f"{_FOUND} (recall)", measure_name(comparison, "share that is real (precision)")),
     )
-    return Chart(measure_name(comparison, "precision against recall"), explanation, draw)
+    return Chart(measure_name(comparison, "precision against recall"), explanation, draw, lines_size(comparison))
 
 
 def _lines(

@@ -8,7 +8,7 @@ import numpy as np
 
 from gpu_desktop.analysis.compare_result import Comparison
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, add_legend, name_rows, plain_axes, shortened
-from gpu_desktop.charts.comparison_style import class_words, line_style, measure_name, method_colour
+from gpu_desktop.charts.comparison_style import class_words, line_style, lines_size, measure_name, method_colour
 from gpu_desktop.charts.palette import Palette
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def share_chart(comparison: Comparison, negative: bool = False) -> Chart:
         "Each method was run several times, knowing fewer or more of the positives. A line that still climbs at its "
         "right end says that confirming more positives would improve the list."
     )
-    return Chart(f"{measure}, as more positives are known", explanation, draw)
+    return Chart(f"{measure}, as more positives are known", explanation, draw, lines_size(comparison))
 
 
 def wins_chart(comparison: Comparison, negative: bool = False) -> Chart:

@@ -24,6 +24,11 @@ def line_style(comparison: Comparison, method: MethodResult, palette: Palette) -
     }
 
 
+def lines_size(comparison: Comparison) -> tuple[int, int]:
+    """Leave a chart of lines the height for its legend."""
+    return 720, max(300, 70 + 26 * len(comparison.methods))
+
+
 def measure_name(comparison: Comparison, measure: str) -> str:
     """Name a measure at the start of a label, as an estimate where there were no true classes to go by."""
     return measure[0].upper() + measure[1:] if comparison.with_truth else f"Estimated {measure}"

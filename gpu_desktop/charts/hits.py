@@ -48,7 +48,11 @@ def hits_chart(ranking: Ranking, view: Outlook, budget: int, promised: bool = Tr
         axes.set(xlim=(0, last), ylim=(0, max(axes.get_ylim()[1], 1)))
         axes.locator_params(integer=True, nbins=5, steps=[1, 2, 5, 10])
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter("{x:,.0f}")
+            axis.set_major_formatter(lambda count, _: _brief(count))
         add_legend(figure, palette, beside=True)
 
     return Chart(_TITLE, _HELP, draw, (720, 260))
+
+
+def _brief(count: float) -> str:
+    return f"{count / 1e6:g}M" if count >= 1e6 else f"{count / 1e3:g}k" if count >= 1000 else f"{count:.0f}"

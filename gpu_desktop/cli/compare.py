@@ -47,7 +47,9 @@ def run(flags: Namespace) -> None:
     if flags.out is not None:
         check_table_target(flags.out, inputs)
     # A column that merely looks like true classes must not change the protocol unasked.
-    settings = CompareSettings(methods, flags.seed, flags.hidden_share, use_truth=flags.truth is not None, options=options)
+    settings = CompareSettings(
+        methods, flags.seed, flags.hidden_share, use_truth=flags.truth is not None, options=options
+    )
     if settings.use_truth and flags.hidden_share is not None:
         warn("--hidden-share is not used: with --truth nothing needs to be estimated.")
 

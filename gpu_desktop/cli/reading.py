@@ -18,11 +18,13 @@ _DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 def add_reading_flags(parser: ArgumentParser) -> None:
     flag = parser.add_argument_group("reading the table", "Each of these is guessed unless you give it.").add_argument
     flag("--encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
-    flag("--separator", type=separator, metavar="SIGN", help=f"{', '.join(SEPARATORS.values())}, or the sign itself")
+    flag("--separator", type=_separator, metavar="SIGN", help=f"{', '.join(SEPARATORS.values())}, or the sign itself")
     flag("--quotes", choices=("yes", "no"), help='whether " encloses cells; with "no" it is a sign like any other')
     flag("--sheet", metavar="NAME", help="the sheet of a workbook")
     flag("--header", type=_header_line, metavar="LINE", help='the line that names the columns, from 1, or "none"')
+    flag("--first-row", type=_line, metavar="LINE", help="the line on which the data starts")
     flag("--footer", type=_row_count, metavar="ROWS", help="how many rows at the end are not data")
+    flag("--keep-rows", action="store_true", help="keep rows among the data that look like subtotals or headings")
     for name, values, text in (
         ("--decimal", "MARK", "point or comma, for all columns or for one"),
         ("--date-order", "ORDER", "dmy, mdy or ymd, for all columns or for one"),
@@ -47,7 +49,9 @@ def read_options(args: Namespace) -> ReadOptions:
         quotes=None if args.quotes is None else args.quotes == "yes",
         sheet=args.sheet,
         header_row=args.header,
+        first_row=args.first_row,
         footer_rows=args.footer,
+        keep_rows=args.keep_rows,
         decimal=marks[-1] if marks else None,
         date_order=orders[-1] if orders else None,
     )
@@ -87,7 +91,7 @@ def apply_column_flags(table: "Table", specs: Sequence[ColumnSpec], args: Namesp
     return tuple(changed.values())
 
 
-def separator(text: str) -> str:
+def _separator(text: str) -> str:
     signs = {name: sign for sign, name in SEPARATORS.items()} | {"\\t": "\t"}
     if text not in signs and (len(text) != 1 or text in '"\r\n'):
         raise ArgumentTypeError(f"give one sign, or one of {', '.join(SEPARATORS.values())}")
@@ -95,9 +99,13 @@ def separator(text: str) -> str:
 
 
 def _header_line(text: str) -> int:
-    if text != "none" and not (text.isdecimal() and int(text) > 0):
-        raise ArgumentTypeError('give a line number from 1, or "none"')
-    return NO_HEADER if text == "none" else int(text)
+    return NO_HEADER if text == "none" else _line(text)
+
+
+def _line(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 100_000:
+        raise ArgumentTypeError("give a line number from 1 to 100000")
+    return int(text)
 
 
 def _row_count(text: str) -> int:

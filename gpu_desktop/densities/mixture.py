@@ -10,7 +10,7 @@ from scipy.special import logsumexp
 
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.densities.counts import block_sums, pair_counts, state_starts
+from gpu_desktop.densities.counts import block_sums, state_starts
 from gpu_desktop.densities.network import IMAGINARY_ROWS, BayesianNetwork
 from gpu_desktop.densities.trees import (
     NO_PARENT,
@@ -19,6 +19,7 @@ from gpu_desktop.densities.trees import (
     smoothed_pairs,
     tree_parents,
 )
+from gpu_desktop.features.codes import one_hot
 
 TREES = 10
 MOST_ROUNDS = 30
@@ -74,6 +75,7 @@ def em_rounds(
     The objective is the log-likelihood of the rows plus that of each tree's imaginary rows.
     """
     states = codes + state_starts(cardinalities)
+    indicators = one_hot(codes, cardinalities).astype(np.float64)
     nodes, sizes = np.arange(len(cardinalities)), np.array(cardinalities)
     shares = np.random.default_rng(seed).dirichlet(np.ones(trees), len(codes)).T
     before = -np.inf
@@ -82,7 +84,8 @@ def em_rounds(
         for share in shares:
             progress.check()
             rows = share > _NEGLIGIBLE
-            counts.append(pair_counts(codes[rows], cardinalities, share[rows]))
+            weighted = indicators[rows] * np.sqrt(share[rows, None])
+            counts.append(weighted.T @ weighted)
         pairs = smoothed_pairs(np.array(counts), cardinalities, IMAGINARY_ROWS)
         parents = maximum_spanning_tree(mutual_information(pairs, cardinalities))
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 from sklearn.base import clone
-from sklearn.utils import get_tags
+from sklearn.utils import InputTags, get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
@@ -33,6 +33,7 @@ _IN_A_SENTENCE = {
 MOST_ROWS = 30_000
 _MOST_CELLS = 8_000_000  # of a dense matrix; trees get half as many
 _MOST_TREE_COLUMNS = 300
+_MOST_ROWS_IN_A_TREE = 5000
 _BINS = 63
 _TREES = 100
 _SUREST = 1e-4  # how near a probability may come to 0 or 1, so that its log-odds are finite
@@ -43,10 +44,11 @@ class FittedClassifier:
     estimator: Any
     columns: Ints | None  # those of the matrix that it learned from; None for all
     dense: bool
+    unsigned: bool  # it takes no negative numbers
 
     def score(self, matrix: Matrix) -> Floats:
         """Return finite log-odds, or the margin if the classifier has one. Above 0, it calls a row positive."""
-        matrix = _view(matrix, self.columns, self.dense)
+        matrix = _view(matrix, self.columns, self.dense, self.unsigned)
         if hasattr(self.estimator, "decision_function"):
             return np.asarray(self.estimator.decision_function(matrix), dtype=np.float64)
         if hasattr(self.estimator, "predict_proba"):
@@ -68,11 +70,12 @@ def fit_classifier(
     name = choice if isinstance(choice, str) else None
     estimator = _named(name, seed, len(positive)) if name else _seeded_copy(choice, seed)
     trees = name in ("forest", "boosting")
-    dense = trees or not (sparse.issparse(matrix) and _takes_sparse(estimator))
+    takes = get_tags(estimator).input_tags if hasattr(estimator, "__sklearn_tags__") else InputTags()
+    dense = trees or not (sparse.issparse(matrix) and takes.sparse)
     most = max(_MOST_CELLS // len(positive), 100)
     most = min(most // 2, _MOST_TREE_COLUMNS) if trees else most
     columns = _telling_columns(matrix, positive, weights, most) if dense and matrix.shape[1] > most else None
-    matrix, labels = _view(matrix, columns, dense), positive.astype(int)
+    matrix, labels = _view(matrix, columns, dense, takes.positive_only), positive.astype(int)
     if name == "boosting":
         matrix = _coarsened(matrix)
 
@@ -81,14 +84,14 @@ def fit_classifier(
         matrix, labels, weights = matrix[rows], labels[rows], None
     weighting = {} if weights is None else {"sample_weight": weights}
     if trees:
-        step = int(np.clip(50_000_000 // matrix.size, 15, _TREES))
+        step = _trees_at_once(name == "forest", *matrix.shape)
         for grown in range(step, _TREES + step, step):
             progress.check()
             estimator.set_params(**{"n_estimators" if name == "forest" else "max_iter": min(grown, _TREES)})
             estimator.fit(matrix, labels, **weighting)
     else:
         estimator.fit(matrix, labels, **weighting)
-    return FittedClassifier(estimator, columns, dense)
+    return FittedClassifier(estimator, columns, dense, takes.positive_only)
 
 
 def classifier_name(choice: Any) -> str:
@@ -111,7 +114,10 @@ def _named(name: str, seed: int, rows: int) -> Any:
 
     if name == "forest":
         return RandomForestClassifier(
-            min_samples_leaf=int(np.clip(rows // 100, 1, 5)), warm_start=True, random_state=seed
+            min_samples_leaf=int(np.clip(rows // 100, 1, 5)),
+            max_samples=_MOST_ROWS_IN_A_TREE if rows > _MOST_ROWS_IN_A_TREE else None,
+            warm_start=True,
+            random_state=seed,
         )
     return HistGradientBoostingClassifier(
         learning_rate=0.06,
@@ -125,19 +131,25 @@ def _named(name: str, seed: int, rows: int) -> Any:
     )
 
 
+def _trees_at_once(forest: bool, rows: int, columns: int) -> int:
+    """Return about a second's worth. A forest's tree searches the square root of the columns, a boosted one all."""
+    if forest:
+        return max(int(300_000 / (min(rows, _MOST_ROWS_IN_A_TREE) * np.sqrt(columns))), 1)
+    return max(40_000_000 // (rows * columns), 1)
+
+
 def _seeded_copy(classifier: Any, seed: int) -> Any:
     copy = clone(classifier)
     unseeded = [key for key, value in copy.get_params().items() if key.endswith("random_state") and value is None]
     return copy.set_params(**dict.fromkeys(unseeded, seed))
 
 
-def _takes_sparse(estimator: Any) -> bool:
-    return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.sparse
-
-
-def _view(matrix: Any, columns: Ints | None, dense: bool) -> Matrix:
+def _view(matrix: Any, columns: Ints | None, dense: bool, unsigned: bool) -> Matrix:
     if columns is not None:
         matrix = matrix[:, columns]
+    if unsigned:  # each column becomes its part above zero and its part below
+        parts = [(abs(matrix) + matrix) / 2, (abs(matrix) - matrix) / 2]
+        matrix = sparse.hstack(parts, format="csr") if sparse.issparse(matrix) else np.hstack(parts)
     return matrix.toarray() if dense and sparse.issparse(matrix) else matrix
 
 

@@ -13,7 +13,7 @@ from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
 from gpu_desktop.tables.table import TextColumn
 
 _BLOCK_CELLS = 100_000
-_BLOCK_CHARACTERS = 4_000_000
+_BLOCK_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class NumberOutput:
 
     def texts(self, block: slice) -> list[str]:
         values = self.values[block]
-        if values.dtype.kind != "f":
-            return list(map(str, values.tolist()))
-        spell = repr if self.decimals is None else f"%.{self.decimals}f".__mod__
-        texts = list(map(spell, values.tolist()))
+        decimals = self.decimals if values.dtype.kind == "f" else 0
+        if decimals is not None and np.abs(values).max(initial=0) < 10.0 ** (15 - decimals):
+            return _fixed_point(values, decimals)
+        texts = list(map(f"%.{decimals}f".__mod__ if decimals else repr, values.tolist()))
         for position in np.flatnonzero(~np.isfinite(values)):
             texts[position] = ""
         return texts
@@ -69,6 +69,22 @@ class TextOutput:
 
 Output = NumberOutput | TextOutput
 Cells = Callable[[slice], list[str]]  # a column's cells for a block of rows, as the file spells them
+
+
+def _fixed_point(values: Floats | Ints, decimals: int) -> list[str]:
+    """Spell numbers a decimal place at a time, which is several times as fast as a number at a time."""
+    rest = np.rint(np.abs(values) * 10.0**decimals).astype(np.int64)
+    needs_sign = (values < 0) & (rest > 0)
+    places = []
+    while len(places) <= decimals or rest.any() or needs_sign.any():
+        is_digit = (rest > 0) | (len(places) <= decimals)
+        rest, digits = np.divmod(rest, 10)
+        places.append(np.where(is_digit, digits + ord("0"), np.where(needs_sign, ord("-"), ord(" "))))
+        needs_sign &= is_digit
+    if decimals:
+        places.insert(decimals, np.full(len(values), ord(".")))
+    signs = np.array([np.full(len(values), ord(" ")), *reversed(places)], dtype=np.uint8)
+    return signs.T.tobytes().decode().split()
 
 
 def spelled_once(output: TextOutput, spell: Callable[[Ints], Texts | list[str]]) -> Cells:

@@ -144,9 +144,7 @@ class Opener:
     def _read(self, source: Source, take: Callable[[Source, Task], None]) -> None:
         def adjust(problem: str) -> None:
             dialog = ReadingDialog(self._window, problem, source.options)
-            dialog.accepted.connect(
-                lambda: self._read(replace(source, options=replace(source.options, **dialog.changes)), take)
-            )
+            dialog.accepted.connect(lambda: self._read(replace(source, options=dialog.options), take))
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()
 

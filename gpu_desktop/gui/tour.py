@@ -101,8 +101,8 @@ class Tour:
 
     def _write_reports(self) -> None:
         exports = self._tab(Step.CANDIDATES, CandidatesTab).exports
-        self._write(lambda: exports.report(".html"), "report.html")
-        self._write(lambda: exports.report(".pdf"), "report.pdf")
+        for name in ("report.html", "report.pdf"):
+            self._write(exports.report_button.click, name)
 
     def _reopen_project(self) -> None:
         before = self._session.study

@@ -27,6 +27,7 @@ _PENALTY = 4.0
 FEWEST_TO_JUDGE = 8
 _WORTH_ASKING = 0.7
 _EXHAUSTED = 0.9
+_BEYOND_DOUBT = 200.0  # an unevenness past which more says nothing
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class _Signs:
             + 11 * (min(self.separation, 0.8) - 0.7)
             + 4.2 * (min(self.peak, 0.6) - 0.35)
             + 3 * (self.peak - self.peak_without)
-            - rivalry * (4.2 + 20 * max(self.peak_without - 0.4, 0))
+            - rivalry * (4.2 + 30 * max(self.peak_without - 0.35, 0))
         )
 
 
@@ -94,7 +95,7 @@ def weigh_suspects(
     if not signs:
         return []
     rivals = [max((other.unevenness for other in signs if other is not sign), default=0.0) for sign in signs]
-    odds = np.array([sign.log_odds(min(rival / sign.unevenness, 1)) for sign, rival in zip(signs, rivals, strict=True)])
+    odds = np.array([sign.log_odds(min(rival / min(sign.unevenness, _BEYOND_DOUBT), 1)) for sign, rival in zip(signs, rivals, strict=True)])
     shares = expit(odds.max()) * softmax(2 * odds)
     suspects = []
     for at in np.argsort(-odds, kind="stable"):

@@ -1,5 +1,6 @@
 """From rows to a table, whatever the format: fitting them to the header, and keeping account of what was skipped."""
 
+from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,17 +12,16 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
+from gpu_desktop.tables.asides import FOOTER_ROWS, find_footer, find_interruptions
 from gpu_desktop.tables.cells import PADDING, distinct_names, tidy
-from gpu_desktop.tables.layout import Layout, find_footer
+from gpu_desktop.tables.growing import GrowingColumns
+from gpu_desktop.tables.layout import Layout
 from gpu_desktop.tables.options import NO_HEADER, Note, Reading, SkippedRow
 from gpu_desktop.tables.rows import Batch, LineList, Row
-from gpu_desktop.tables.table import Table, TextColumn, code_type
+from gpu_desktop.tables.table import Table, TextColumn
 
-CHUNK_CELLS = 1_000_000
-CHUNK_CHARACTERS = 30_000_000
 _BATCH_CELLS = 50_000
 _MOST_SKIPPED = 1000
-_FOOTER_ROWS = 12
 
 
 class Assembly:
@@ -45,7 +45,8 @@ class Assembly:
         self._skipped: list[SkippedRow] = []
         self._reasons: Counter[str] = Counter()
         self._short, self._long = LineList(), LineList()
-        self._last_short: deque[int] = deque()  # may yet turn out to be notes below the table
+        self._interruptions = LineList()
+        self._short_lines = array("q")  # some may yet turn out to be headings or notes
         self._footer_count = 0
         for row, reason in layout.above:
             self._skip(row, reason)
@@ -78,32 +79,32 @@ class Assembly:
 
     def tables(self, batches: Iterable[Batch], progress: Progress, streamed: bool) -> Iterator[Table]:
         """Yield one table, or if `streamed` many of bounded size. The last one's `reading` covers the whole file."""
-        columns = _Columns(self._layout.width)
+        columns = GrowingColumns(self._layout.width)
         footer_rows = self._reading.options.footer_rows
-        held_back = max(footer_rows or 0, _FOOTER_ROWS)
-        last_lines: deque[int] = deque(maxlen=held_back)
+        held_back = max(footer_rows or 0, FOOTER_ROWS)
         waiting: deque[Batch] = deque()
         for batch in batches:
             progress.check()
             waiting.append(batch)
-            last_lines.extend(batch.lines[-held_back:])
             # The last rows stay together, as some may be a footer.
             while sum(len(later.lines) for later in waiting) - len(waiting[0].lines) > held_back:
                 columns.add(waiting.popleft())
                 if not streamed:
                     limits.check_shape(self._name, columns.rows, self._layout.width)
                 elif columns.is_chunk():
-                    yield self._table(columns.finish(progress))
-                    columns = _Columns(self._layout.width)
+                    yield self._table(self._records(*columns.finish(progress), progress, at_end=False))
+                    columns = GrowingColumns(self._layout.width)
         for batch in waiting:
             columns.add(batch)
         if columns.rows <= (footer_rows or 0):
             raise InputError(f"{self._name} has no rows of data, only a header. Choose a file that holds a table.")
-        yield self._table(self._without_footer(columns.finish(progress), list(last_lines)))
+        yield self._table(self._records(*columns.finish(progress), progress, at_end=True))
 
     def _reason_to_skip(self, row: Row) -> str:
         if row.is_blank:
             return "empty"
+        if self._reading.options.keep_rows or self._reading.format == "arff":
+            return ""
         if row.is_remark and len(row.cells) < self._named_width and not row.cells[0][1:2].isdecimal():
             return "comment"
         repeats = self._layout.header and self._layout.width > 1 and tidy(row.cells[0]) == self._header[0]
@@ -112,9 +113,7 @@ class Assembly:
     def _fit(self, row: Row) -> Row:
         width, cells = self._layout.width, row.cells
         if len(cells) < self._named_width:
-            self._last_short.append(row.line)
-            if len(self._last_short) > _FOOTER_ROWS:
-                self._short.add(self._last_short.popleft())
+            self._short_lines.append(row.line)
         if any(cell.strip(PADDING) for cell in cells[width:]):
             self._long.add(row.line)
             return Row(row.line, [*cells[: width - 1], self._separator.join(cells[width - 1 :])])
@@ -122,37 +121,38 @@ class Assembly:
 
     def _skip(self, row: Row, reason: str) -> None:
         self._reasons[reason] += 1
-        if len(self._skipped) < _MOST_SKIPPED or (reason != "empty" and self._reasons[reason] <= _FOOTER_ROWS):
+        if len(self._skipped) < _MOST_SKIPPED or (reason != "empty" and self._reasons[reason] <= FOOTER_ROWS):
             self._skipped.append(SkippedRow(row.line, ", ".join(row.filled())[:200], reason))
 
-    def _without_footer(self, columns: list[TextColumn], last_lines: list[int]) -> list[TextColumn]:
-        count = len(columns[0])
-        last = [
-            Row(line, [column.cell(row) for column in columns])
-            for row, line in enumerate(last_lines, count - len(last_lines))
-        ]
-        chosen = self._reading.options.footer_rows
-        if chosen is not None:
-            footer = [(row, "below the table") for row in last[len(last) - chosen :]]
-        elif self._reading.format == "arff":
-            footer = []
-        else:
-            earlier = range(max(count - 60, 0), max(count - len(last), 1))
-            footer = find_footer(last, [Row(0, [column.cell(row) for column in columns[:5]]) for row in earlier])
-        for row, reason in footer:
-            self._skip(row, reason)
-        for line in self._last_short:
-            if not footer or line < footer[0][0].line:
-                self._short.add(line)
+    def _records(self, columns: list[TextColumn], lines: Ints, progress: Progress, at_end: bool) -> list[TextColumn]:
+        """Take out the footer, and any subtotals and headings."""
+        is_report = self._reading.format != "arff"
+        chosen, keep_rows = self._reading.options.footer_rows, self._reading.options.keep_rows
+        footer: dict[int, str] = {}
+        if at_end and chosen is not None:
+            footer = dict.fromkeys(range(len(lines) - chosen, len(lines)), "below the table")
+        elif at_end and is_report:
+            footer = find_footer(columns, lines)
+        asides = find_interruptions(columns, progress) if is_report and not keep_rows else {}
+        # Those that end the table are its footer, unless the user has said how long that is.
+        last = len(lines) - len(footer) - 1
+        while at_end and last in asides:
+            reason = asides.pop(last)
+            if chosen is None:
+                footer[last] = reason
+            last -= 1
         self._footer_count = len(footer)
-        if not footer:
-            return columns
-        # Texts are numbered as they first appear, so those that only the footer holds come last.
-        kept = [column.codes[: -len(footer)] for column in columns]
-        return [
-            TextColumn("", codes, column.texts[: int(codes.max()) + 1])
-            for column, codes in zip(columns, kept, strict=True)
-        ]
+        is_record = np.ones(len(lines), dtype=bool)
+        for row, reason in sorted((asides | footer).items()):
+            self._skip(Row(int(lines[row]), [column.cell(row) for column in columns]), reason)
+            is_record[row] = False
+            if row not in footer:
+                self._interruptions.add(int(lines[row]))
+        short = np.array(self._short_lines)
+        for line in short[np.isin(short, lines[is_record])].tolist():
+            self._short.add(line)
+        self._short_lines = array("q", short[short > lines[-1]].tolist())
+        return columns if is_record.all() else [column.only(is_record) for column in progress.quiet().over(columns)]
 
     def _table(self, columns: list[TextColumn]) -> Table:
         used = [index for index, column in enumerate(columns) if self._header[index] or any(map(tidy, column.texts))]
@@ -165,6 +165,7 @@ class Assembly:
         options = replace(
             self._reading.options,
             header_row=self._layout.header.line if self._layout.header else NO_HEADER,
+            first_row=self._layout.first_line,
             footer_rows=self._footer_count,
         )
         reading = replace(
@@ -186,6 +187,9 @@ class Assembly:
             if self._reasons["empty"]:
                 parts.append(counted(self._reasons["empty"], "empty row"))
             yield Note("skipped-rows", f"Skipped {counted(self._reasons.total(), 'row')}: {', '.join(parts)}.")
+        if self._interruptions.count:
+            message = f"What looks like a subtotal or heading on {self._interruptions} was skipped. If those are "
+            yield Note("subtotals", message + "records, choose to keep all rows (--keep-rows).", warning=True)
         width = counted(self._named_width, "column")
         if self._short.count:
             message = f"Too few cells for {width} on {self._short}. Each row was kept, with its last cells empty."
@@ -200,38 +204,6 @@ class Assembly:
             yield Note("no-header", message + " If it holds their names, choose it as the header (--header).")
         elif renamed := [name for old, name in zip(given, names, strict=True) if old != name]:
             yield Note("renamed-columns", f"Columns with a blank or repeated name are now called {listed(renamed)}.")
-
-
-class _Columns:
-    """Columns that grow batch by batch, each distinct text held once."""
-
-    def __init__(self, width: int) -> None:
-        self.rows = 0
-        self._characters = 0
-        self._seen: list[dict[str, int]] = [{} for _ in range(width)]
-        self._pieces: list[list[Ints]] = [[] for _ in range(width)]
-
-    def add(self, batch: Batch) -> None:
-        codes: list[int] = []
-        for seen, end in zip(self._seen, batch.ends, strict=True):
-            codes += [seen.setdefault(text, len(seen)) for text in batch.texts[len(codes) : end]]
-        recoded = np.array(codes, dtype=np.int32)[batch.codes]
-        for seen, pieces, piece in zip(self._seen, self._pieces, recoded, strict=True):
-            pieces.append(piece.astype(code_type(len(seen))))
-        self.rows += len(batch.lines)
-        self._characters += sum(map(len, batch.texts))
-
-    def is_chunk(self) -> bool:
-        return self.rows * len(self._seen) >= CHUNK_CELLS or self._characters >= CHUNK_CHARACTERS
-
-    def finish(self, progress: Progress) -> list[TextColumn]:
-        columns = []
-        for seen, pieces in zip(self._seen, self._pieces, strict=True):
-            progress.check()
-            columns.append(TextColumn("", np.concatenate(pieces), np.fromiter(seen, dtype=object, count=len(seen))))
-            seen.clear()
-            pieces.clear()
-        return columns
 
 
 def _rows_holding(batch: Batch, column: int, rows: Ints, text: str) -> Ints:

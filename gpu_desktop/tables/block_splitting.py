@@ -17,7 +17,7 @@ _MASKS = np.array([(1 << 8 * size) - 1 for size in range(_STEP + 1)])
 
 def split_block(block: str, separator: str, width: int, quotes: bool, first_line: int) -> Batch | None:
     """Return the block's rows, or None unless each line is one row of `width` cells with well-formed quotes."""
-    if separator in ("", " ") or not separator.isascii() or "\0" in block:
+    if separator in ("", " ", "  ") or not separator.isascii() or "\0" in block:
         return None
     if "\r" in block:
         block = block.replace("\r\n", "\n").replace("\r", "\n")
@@ -48,7 +48,7 @@ def split_block(block: str, separator: str, width: int, quotes: bool, first_line
     if quoted:
         texts = [text[1:-1].replace('""', '"') if text.startswith('"') else text for text in texts]
     column_ends = np.searchsorted(firsts, rows * np.arange(1, width + 1)).tolist()
-    return Batch(range(first_line, first_line + rows), codes.reshape(width, rows), texts, column_ends)
+    return Batch(np.arange(first_line, first_line + rows), codes.reshape(width, rows), texts, column_ends)
 
 
 def _number_cells(data: bytes, starts: Ints, lengths: Ints, columns: Ints) -> tuple[Ints, Ints]:

@@ -16,6 +16,8 @@ MISSING_WORDS = frozenset(
 )
 # Numbers that often stand for "no value". They may be real, so they are only ever offered.
 MISSING_NUMBERS = re.compile(r"(-9{2,}|9{4,}|999)([.,](0+|9+|25))?")
+_FIGURE = re.compile(r"[-+−(<>=≤≥$€£¥ ]*[.,]?\d[\d.,:/ '+TZeE-]*(\)| ?[%$€£]| [^\W\d]{1,3})? *|\d\d?[ -]\w{3,9}[ -]\d+")
+_RULE = re.compile(r"[:+]?[-=]{3,}[-=:+]*")
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
 
 
@@ -43,6 +45,16 @@ def name_key(name: str) -> str:
 
 def is_missing_word(text: str) -> bool:
     return text.strip(PADDING).lower() in MISSING_WORDS
+
+
+def is_figure(text: str) -> bool:
+    """Tell whether a cell looks like a number or a date, in whatever format."""
+    return bool(_FIGURE.fullmatch(text))
+
+
+def is_rule(text: str) -> bool:
+    """Tell whether a cell is a line drawn with dashes."""
+    return bool(_RULE.fullmatch(text))
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

@@ -12,8 +12,8 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
 from gpu_desktop.tables.assembly import Assembly
 from gpu_desktop.tables.block_splitting import split_block
-from gpu_desktop.tables.layout import SAMPLE_ROWS, Layout, find_layout
-from gpu_desktop.tables.options import Note, Reading, ReadOptions
+from gpu_desktop.tables.layout import Layout, find_layout, sample_size
+from gpu_desktop.tables.options import SEPARATORS, Note, Reading, ReadOptions
 from gpu_desktop.tables.rows import Batch, Row
 from gpu_desktop.tables.splitting import Lines, Splitter
 from gpu_desktop.tables.table import Table
@@ -28,7 +28,7 @@ def read_delimited(
     name: str, path: Path | None, lines: Lines, line_count: int, reading: Reading, progress: Progress, streamed: bool
 ) -> Iterator[Table]:
     options = reading.options
-    head = _take_head(lines, SAMPLE_ROWS + (options.header_row or 0))
+    head = _take_head(lines, sample_size(options))
     lines.give_back(head)
     separator, layout = _find_structure(name, head, options, progress)
     if not streamed:
@@ -83,12 +83,12 @@ def _find_structure(name: str, head: list[str], options: ReadOptions, progress: 
         # Stray quotes can be told from real ones only once the width is known.
         width = _usual_width(sample(separator))[0]
         limits.check_shape(name, 1, width)
-        return find_layout(name, sample(separator, width), options.header_row)
+        return find_layout(name, sample(separator, width), options)
 
     separator = options.separator if options.separator is not None or not hint else hint[1]
     if separator is None:
         text = "".join(head)
-        separator = _best_separator({sign: sample(sign) for sign in "\t;,| " if sign in text})
+        separator = _best_separator({sign: sample(sign) for sign in SEPARATORS if sign and sign in text})
         if separator and options.header_row is None and _is_list(layout_by(separator), separator):
             separator = ""
     layout = layout_by(separator)
@@ -110,7 +110,7 @@ def _usual_width(rows: Sequence[Row]) -> tuple[int, float]:
 
 
 def _best_separator(samples: dict[str, list[Row]]) -> str:
-    spaced = samples.pop(" ", [])
+    spaced = {blanks: samples.pop(blanks, []) for blanks in (" ", "  ")}
     merits = {}
     for separator, rows in samples.items():
         width, support = _usual_width(rows)
@@ -120,11 +120,18 @@ def _best_separator(samples: dict[str, list[Row]]) -> str:
         deliberate = separator == "\t" or (separator == ";" and any(re.fullmatch(r"-?[\d.,]+", cell) for cell in cells))
         if support:
             merits[separator] = (round(support - 0.05 * torn, 6), deliberate, width)
-    if merits:
-        return max(merits, key=merits.__getitem__)
-    width, support = _usual_width(spaced)
-    has_numbers = any(re.fullmatch(r"-?[\d.]+", cell) for row in spaced for cell in row.cells)
-    return " " if support > 1.9 and (width > 2 or has_numbers) and len(spaced) > 2 else ""
+    supports = {blanks: _usual_width(rows)[1] for blanks, rows in spaced.items() if _is_spaced_table(rows)}
+    # A sign that only some rows hold, as in "Perth, WA", yields to blanks that line up in all.
+    if supports and all(merit[0] < 1.5 for merit in merits.values()):
+        return max(supports, key=supports.__getitem__)
+    return max(merits, key=merits.__getitem__, default="")
+
+
+def _is_spaced_table(rows: Sequence[Row]) -> bool:
+    """Tell columns set apart by blanks from one column of phrases."""
+    width, support = _usual_width(rows)
+    has_numbers = any(re.fullmatch(r"-?[\d.]+", cell) for row in rows for cell in row.cells)
+    return support > 1.9 and (width > 2 or has_numbers) and len(rows) > 2
 
 
 def _is_list(layout: Layout, separator: str) -> bool:

@@ -15,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_LATIN = ("cp1252", "mac-roman", "cp850", "cp1250", "cp1254")
 _FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x80-\xffA-Za-z]{0,60}")
 # What Western text does not hold: long runs of accents, rare signs, and symbols or capitals in mid-word.
 _NOT_WESTERN = re.compile(
@@ -74,6 +75,9 @@ def _detect(words: list[bytes], block: bytes) -> str:
 
     whole_lines = block[: block.rfind(b"\n") + 1] or block
     possible = [name for name in ENCODINGS if not name.startswith("utf") and _decodes(whole_lines, name)]
+    letters = b"".join(words)
+    if sum(byte > 127 for byte in letters) > len(letters) / 2:  # too many to be accents
+        possible = [name for name in possible if name not in _LATIN] or possible
     # Only the foreign words are shown to the detector: a table's digits and separators would drown them.
     best = from_bytes(b" ".join(words), cp_isolation=possible).best()
     return codecs.lookup(best.encoding).name if best else possible[0]

@@ -20,7 +20,8 @@ from gpu_desktop.tables.values import distinct_numbers
 _MEASURED = (Kind.NUMBER, Kind.DATE)
 _STRAY_SHARE = 0.1  # of the filled cells may be unreadable in a column of numbers or dates
 _DATE_NAME = re.compile(r"date|datum|fecha|day|time", re.I)
-_CODE_NAME = re.compile(r"(^|[\W_])(zip|post|postal)[\W_]?(code)?$(?<!post)", re.I)
+_CODE_NAME = re.compile(r"(^|[\W_])((zip|postal)[\W_]?(code)?|post[\W_]?code|chr|chrom|chromosome)$", re.I)
+_NUMBERED_NAME = re.compile(r"(^|[\W_])(no|nr|number|code|account|acct|konto|cent(er|re))\.?$", re.I)
 _CODE = re.compile(r"0\d+|\d{16,}")  # a leading zero, or more digits than a number keeps
 
 
@@ -63,7 +64,7 @@ def _guess_kind(column: TextColumn, progress: Progress) -> ColumnSpec:
     texts = [text for text in sample_texts(column, 40) if not is_missing_word(text)]
     sample = np.array(texts, dtype=object)
     kinds = (Kind.DATE, Kind.NUMBER) if _DATE_NAME.search(column.name) else _MEASURED
-    for kind in kinds:
+    for kind in () if _CODE_NAME.search(column.name) else kinds:
         if texts and scan_texts(sample, kind).readable().mean() >= 0.5 and (spec := _measured(column, kind, progress)):
             return ColumnSpec(column.name, Kind.CATEGORY) if kind is Kind.NUMBER and _holds_codes(column) else spec
     return guess_text_spec(column)
@@ -81,17 +82,21 @@ def _measured(column: TextColumn, kind: Kind, progress: Progress) -> ColumnSpec 
     few_rows = counts[unreadable].sum() <= max(_STRAY_SHARE * counts[readable].sum(), 1)
     if few_rows and (distinct >= 5 * strays or counts[unreadable].sum() == 1 < distinct):
         return spec
-    # A word or two in many rows, such as "BDL" or "not measured", among many different numbers.
-    words = tuple(dict.fromkeys(map(tidy, column.texts[unreadable][:4])))
-    if strays <= 3 and distinct >= 15 and not any(re.search(r"\d", word) for word in words):
-        return replace(spec, missing=words)
-    return None
+    # A few words in many rows, such as "BDL" or "not measured", among many different numbers.
+    if strays > 8 or distinct < max(15, 4 * strays):
+        return None
+    words = tuple(dict.fromkeys(map(tidy, column.texts[unreadable])))
+    return None if any(re.search(r"\d", word) for word in words) else replace(spec, missing=words)
 
 
 def _holds_codes(column: TextColumn) -> bool:
     texts = sample_texts(column, 200)
-    if is_id_name(column.name) or _CODE_NAME.search(column.name):
+    if is_id_name(column.name):
         return all(re.fullmatch(r"\d+(\.0)?|[\d.]+E\+\d+", text) or is_missing_word(text) for text in texts)
+    if _NUMBERED_NAME.search(column.name) and all(map(str.isdecimal, texts)):
+        lengths = set(map(len, texts))
+        if len(lengths) == 1 and lengths.pop() >= 3:
+            return True  # account numbers are all as long as each other; copy numbers are not
     return any(map(_CODE.fullmatch, texts)) and not any("." in text or "," in text for text in texts)
 
 

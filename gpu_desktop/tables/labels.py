@@ -21,6 +21,8 @@ from gpu_desktop.tables.table import Table, TextColumn
 from gpu_desktop.tables.values import texts_where, value_mask
 from gpu_desktop.tables.whole_rows import aligned, appended, check_formats, match_cells, same_cells
 
+_CAPTION = re.compile(r"(\D*[ _])?(id|name|gene|symbol|protein|sample|entry|accession|positive|known|x)s?|0|v1", re.I)
+
 
 @dataclass(frozen=True)
 class ColumnValues:
@@ -130,7 +132,9 @@ def _as_id_list(bare: Table, table: Table, id_column: str | None, progress: Prog
             hits = sum(folded(text) in present for text in column.texts)
             if len(bare.columns) > 1 and not is_named and not _holds_words(target) and column is not bare.columns[0]:
                 continue  # any column of whole numbers would match numeric IDs
-            if (merit := hits + (hits > 0 and is_named) * len(bare)) > most or (best is None and len(bare.columns) == 1):
+            if (merit := hits + (hits > 0 and is_named) * len(bare)) > most or (
+                best is None and len(bare.columns) == 1
+            ):
                 is_header = folded(first) not in present and (is_named or _is_caption(first, others))
                 ids = tuple(filter(None, others if is_header else [first, *others]))
                 best, most = IdList(ids, column=None if target.name == id_column else target.name), merit
@@ -145,8 +149,13 @@ def _holds_words(column: TextColumn) -> bool:
 
 def _is_caption(first: str, others: Sequence[str]) -> bool:
     """Tell a header from an ID that matches nothing and has to be reported."""
-    has_digit = any(map(str.isdecimal, first))
-    return bool(others) and not has_digit and not (first.isupper() and len(first) > 2 and "_" in first)
+    if not others or _CAPTION.fullmatch(first):
+        return bool(others)
+    return not _has_digit(first) and not first.isupper() and sum(map(_has_digit, others)) > 0.9 * len(others)
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdecimal, text))
 
 
 def _match_values(table: Table, source: ColumnValues, progress: Progress) -> Labels:
@@ -178,15 +187,16 @@ def _match_list(table: Table, name: str | None, source: IdList, progress: Progre
 class _Lookup:
     """Finds IDs in a column: exactly, or else in another case, or else as several IDs in one entry."""
 
-    def __init__(self, column: TextColumn, entries: Sequence[str], progress: Progress) -> None:
+    def __init__(self, column: TextColumn, entries: Sequence[str], progress: Progress, may_split: bool = True) -> None:
         self._column, self._progress = column, progress
         given = Counter(filter(None, map(tidy, entries)))
         self.codes = self._find(list(given), tidy)
-        pieces = {entry: _pieces(entry) for entry in given if entry not in self.codes}
-        self.codes |= self._find([piece for entry in pieces for piece in pieces[entry] if piece != entry], tidy)
+        pieces = {entry: _pieces(entry) for entry in given if may_split and entry not in self.codes}
+        found = self._find([text for entry, parts in pieces.items() for text in (entry, *parts)], comparable)
         for entry, parts in pieces.items():
-            if any(part in self.codes for part in parts):
+            if entry not in found and _is_several(entry, parts, sum(part in found for part in parts)):
                 given.update(parts * given.pop(entry))
+        self.codes |= self._find([entry for entry in given if entry in found], tidy)
         loose = self._find([entry for entry in given if entry not in self.codes], comparable)
         self.codes |= loose
         self.loose = tuple(loose)
@@ -211,6 +221,11 @@ class _Lookup:
 def _pieces(entry: str) -> list[str]:
     parts = re.split(r"[,;|]" if re.search(r"[,;|]", entry) else r"\s", entry)
     return [piece for part in parts if (piece := part.strip(" \"'[]"))]
+
+
+def _is_several(entry: str, parts: Sequence[str], found: int) -> bool:
+    """Tell several IDs from one that is not in the table, such as "sample 7" beside the ID "7"."""
+    return found > len(parts) / 2 or (found > 0 and (all(map(_has_digit, parts)) or bool(re.search(r"[,;|]", entry))))
 
 
 def _id_notes(
@@ -240,7 +255,7 @@ def _match_rows(table: Table, specs: Sequence[ColumnSpec], second: Table, progre
     by_id = name is not None and name in second.names
     if name is not None and by_id:
         ids, given = table.column(name), second.column(name)
-        lookup = _Lookup(ids, given.cells().tolist(), progress)
+        lookup = _Lookup(ids, given.cells().tolist(), progress, may_split=False)
         rows = _first_rows(ids, given, lookup)
         found = np.flatnonzero(rows >= 0)
         differing = found[~same_cells(table, rows[found], second, found, compared, progress)]

@@ -16,9 +16,16 @@ _CURRENCY = r"(?:US|[ACR])?[$€£¥₹₽₩₺]|(?:USD|EUR|GBP|CHF|JPY|CNY|CAD
 # Without a space before it, only a well-known unit counts: "12A" and "2nd" are no numbers.
 _UNIT = rf" ?(?:[%‰]|°[CF]?|{_CURRENCY}|pp[mb]|[kmμn]g|[kcmμn]m|ml|kDa|[km]?bp)| [^\W\d_][\w/.%]{{0,9}}"
 _NUMBER = re.compile(
-    rf"(?P<bound>[<>]=?|[≤≥])? ?(?P<open>\()?(?P<sign>[-+])? ?(?:(?P<before>{_CURRENCY}) ?(?P<inner>[-+(])?)?"
+    rf"(?P<bound>[<>]=?|[≤≥])? ?(?P<open>\()?(?P<sign>[-+])? ?(?:(?P<before>{_CURRENCY}) *(?P<inner>[-+(])?)?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]{{3}}))*+)(?P<exponent>[eE][-+]?[0-9]+)?"
-    rf"(?P<minus>-)?(?P<after>{_UNIT})?(?P<close>\))?"
+    rf"(?P<end>[-+])?(?: ?(?P<side>(?i:DR|CR))|(?P<after>{_UNIT}))?(?P<close>\))?"
+)
+_NO_AMOUNT = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")  # how Excel's accounting format shows 0
+_UNCERTAINTY = re.compile(r" ?± ?[0-9.,]+")
+_CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([AP])M)?", re.I)
+_SIXTIETHS = r"(\d\d?(?:[.,]\d+)?)"
+_DEGREES = re.compile(
+    rf"([-NSEW]?) ?(\d{{1,3}}(?:[.,]\d+)?) ?[°º](?: ?{_SIXTIETHS}['′’](?: ?{_SIXTIETHS}(?:[\"″”]|''))?)? ?([NSEW]?)"
 )
 _DIGITS = {
     mark: re.compile(
@@ -44,22 +51,26 @@ class Number(NamedTuple):
 def read_number(text: str) -> Number:
     """Read one cell. "<x" counts as half of x, the usual rule for a detection limit; ">x" counts as x."""
     text = text.strip(PADDING)
+    if sixtieths := _read_sixtieths(text):
+        return sixtieths
     if not text.isascii():
         # Raised digits would pass for plain ones, and turn 10² into 102.
         if re.search(r"\d[²³¹⁰-⁹⁻]", text):
             return Number()
-        text = normalize("NFKC", text).translate(_MINUS_SIGNS)
+        text = _UNCERTAINTY.sub("", normalize("NFKC", text).translate(_MINUS_SIGNS))
     match = _NUMBER.fullmatch(text)
     if not match:
-        return Number()
+        nothing = _NO_AMOUNT.fullmatch(text)
+        return Number(0.0, 0.0, nothing[1] or nothing[2]) if nothing else Number()
     bracketed = bool(match["open"]) or match["inner"] == "("
-    minuses = bracketed + (match["sign"] == "-") + (match["inner"] == "-") + bool(match["minus"])
+    minuses = bracketed + (match["sign"] == "-") + (match["inner"] == "-") + (match["end"] == "-")
+    minuses += (match["side"] or "").upper() == "CR"
     if bracketed != bool(match["close"]) or minuses > 1:
         return Number()
     factor = -1.0 if minuses else 0.5 if (match["bound"] or " ")[0] in "<≤" else 1.0
     by_point, by_comma = (factor * _value(match["digits"], match["exponent"] or "", mark) for mark in ".,")
     unit = " ".join(part.strip() for part in (match["before"], match["after"]) if part)
-    return Number(by_point, by_comma, unit, bool(match["bound"]))
+    return Number(by_point, by_comma, unit, bool(match["bound"]) or match["end"] == "+")
 
 
 def read_plain_numbers(texts: Sequence[str]) -> tuple[Floats, Floats] | None:
@@ -81,7 +92,22 @@ def read_plain_numbers(texts: Sequence[str]) -> tuple[Floats, Floats] | None:
 
 def is_plain_number(text: str) -> bool:
     """Tell whether a spreadsheet would take the text for a number, and so for no formula."""
-    return bool(re.fullmatch(r"[-+]?[$€£¥]?[.,]?[0-9][0-9.,' \u00a0\u202f]*([eE][-+]?[0-9]+)? ?[%$€£¥]?", text))
+    is_simple = re.fullmatch(r"[-+]?[$€£¥]?[0-9.,'\s]+([eE][-+]?[0-9]+)?\s?[%$€£¥]?", text)
+    return bool(is_simple) and not all(map(math.isnan, read_number(text)[:2]))
+
+
+def _read_sixtieths(text: str) -> Number | None:
+    """Read a time of day as hours, or a latitude or longitude as degrees."""
+    if ":" in text and (match := _CLOCK.fullmatch(text)):
+        whole, minutes, seconds, half = match.groups("")
+        value, sign, unit = int(whole) % 12 + 12.0 * (half.upper() == "P") if half else float(whole), 1, "hours"
+    elif not text.isascii() and (match := _DEGREES.fullmatch(text)):
+        before, whole, minutes, seconds, after = (part.replace(",", ".") for part in match.groups(""))
+        value, sign, unit = float(whole), -1 if set(before + after) & set("-SW") else 1, "°"
+    else:
+        return None
+    value = sign * (value + float(minutes or 0) / 60 + float(seconds or 0) / 3600)
+    return Number(value, value, unit)
 
 
 def _value(digits: str, exponent: str, mark: str) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 # The choices that the window and the command line offer, each with its name on screen.
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", "": "none"}
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", "  ": "spaces", "": "none"}
 DECIMAL_MARKS = {".": "Decimal point (1,234.5)", ",": "Decimal comma (1.234,5)"}
 DATE_ORDERS = {"dmy": "Day first (31/01/2024)", "mdy": "Month first (01/31/2024)", "ymd": "Year first (24/01/31)"}
 ENCODINGS = {
@@ -31,11 +31,13 @@ class ReadOptions:
     """What the user has settled about a file. None leaves it to be guessed."""
 
     encoding: str | None = None
-    separator: str | None = None  # " " is any run of blanks; "" makes each line one cell
+    separator: str | None = None  # " " is any run of blanks, "  " two or more; "" makes each line one cell
     quotes: bool | None = None  # whether " encloses cells, or is a sign like any other
     sheet: str | None = None
     header_row: int | None = None  # the line that names the columns, counted from 1, or NO_HEADER
+    first_row: int | None = None  # the line on which the data starts
     footer_rows: int | None = None  # how many rows at the end are not data
+    keep_rows: bool = False  # take subtotals, headings and comments among the data for records
     decimal: str | None = None  # a key of DECIMAL_MARKS
     date_order: str | None = None  # a key of DATE_ORDERS
 

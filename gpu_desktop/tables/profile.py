@@ -15,10 +15,11 @@ from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
 from gpu_desktop.tables.dates import date_text
 from gpu_desktop.tables.formats import format_of, possible_formats
 from gpu_desktop.tables.options import Note
-from gpu_desktop.tables.roles import is_constant, is_id_name
-from gpu_desktop.tables.scans import scan_column
+from gpu_desktop.tables.roles import is_constant, is_id_name, looks_like_ids
+from gpu_desktop.tables.scans import scan_column, scan_texts
 from gpu_desktop.tables.spreadsheet_damage import damage_note
 from gpu_desktop.tables.table import Table, TextColumn
+from gpu_desktop.tables.text_kinds import sample_texts
 from gpu_desktop.tables.values import distinct_numbers, texts_where
 
 BARS = 12
@@ -58,7 +59,7 @@ def profile_column(column: TextColumn, spec: ColumnSpec, progress: Progress = UN
 
     def is_telling(text: str) -> bool:
         text = text.strip(PADDING)
-        return text in telling or text.lower() in telling or bool(MISSING_NUMBERS.fullmatch(text))
+        return text in telling or text.lower() in telling or ("99" in text and bool(MISSING_NUMBERS.fullmatch(text)))
 
     found: Counter[str] = Counter()
     absent = np.zeros(len(counts), dtype=bool)
@@ -121,12 +122,28 @@ def _notes(column: TextColumn, spec: ColumnSpec, progress: Progress) -> Iterator
         yield note
     if spec.role is Role.CARRIED and is_constant(column):
         yield Note("constant-column", f"Column {quoted(spec.name)} is the same in every row, so it is not used.")
+    elif spec.role is Role.CARRIED and looks_like_ids(column, spec):
+        message = f"Column {quoted(spec.name)} differs in nearly every row, as IDs do, so it is not used (--kind)."
+        yield Note("unused-column", message)
+    if spec.role in (Role.FEATURE, Role.CARRIED) and spec.kind not in _MEASURED:
+        yield from _unit_notes(column)
     if spec.role is not Role.FEATURE:
         return
     if spec.kind in _MEASURED:
         yield from _number_notes(column, spec, progress)
     elif spec.kind is Kind.CATEGORY and len(column.texts) <= 2000:
         yield from _category_notes(column, spec)
+
+
+def _unit_notes(column: TextColumn) -> Iterator[Note]:
+    """Say why a column of amounts is not read as numbers."""
+    texts = sample_texts(column, 50)
+    scan = scan_texts(np.array(texts, dtype=object), Kind.NUMBER)
+    if len(texts) > 20 and scan.units is not None and scan.readable().mean() > 0.9:
+        units = list(dict.fromkeys(filter(None, scan.units)))
+        if 1 < len(units) < 6:
+            message = f"Column {quoted(column.name)} has numbers in several units ({listed(units)}), which cannot be "
+            yield Note("several-units", f"{message}compared. To use them as numbers, bring them to one unit.", True)
 
 
 def _number_notes(column: TextColumn, spec: ColumnSpec, progress: Progress) -> Iterator[Note]:
@@ -152,11 +169,13 @@ def _number_notes(column: TextColumn, spec: ColumnSpec, progress: Progress) -> I
     if spec.unit and scan.units is not None and (bare := used & (scan.units == "") & (values != 0)).any():
         yield Note("mixed-units", f"{cells(bare)} without its {quoted(spec.unit)}. They are read as if it were there.")
     possible = possible_formats(scan)
-    if format and spec.kind is Kind.DATE and len(possible) > 1 and (doubtful := scan.differ(*possible[:2])).any():
-        example = int(doubtful.argmax())
-        if used[example]:
-            message = f"In column {quoted(spec.name)}, {quoted(column.texts[example])} is read as "
-            yield Note("date-order", f"{message}{date_text(values[example])} (--date-order).")
+    if format and len(possible) > 1 and (doubtful := scan.differ(*possible[:2]) & used).any():
+        text, value = column.texts[doubtful.argmax()], values[doubtful.argmax()]
+        start = f"In column {quoted(spec.name)}, {quoted(text)} is read as"
+        if spec.kind is Kind.DATE:
+            yield Note("date-order", f"{start} {date_text(value)} (--date-order).")
+        elif format == "," or "," in text:
+            yield Note("decimal-mark", f"{start} {value:.15g} (--decimal).")
     if spec.kind is Kind.NUMBER and (suspects := _suspect_extremes(column, values)).any():
         message = f'{cells(suspects)}, far from its other values. If that means "no value", mark it as missing'
         yield Note("possible-missing", f"{message} (--missing).", warning=True)

@@ -13,8 +13,8 @@ from gpu_desktop.tables.delimited import read_delimited
 from gpu_desktop.tables.options import GUESS_ALL, Reading, ReadOptions
 from gpu_desktop.tables.splitting import Lines
 from gpu_desktop.tables.table import Table
-from gpu_desktop.tables.text_file import BLOCK_BYTES, survey, unreadable, whole_lines
-from gpu_desktop.tables.workbook import SIGNATURES, read_workbook
+from gpu_desktop.tables.text_file import BLOCK_BYTES, survey, whole_lines
+from gpu_desktop.tables.workbook import is_workbook, read_workbook
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".arff")
 PASTED = "The pasted table"
@@ -43,7 +43,7 @@ def read_pasted(text: str, options: ReadOptions = GUESS_ALL, progress: Progress 
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress, streamed: bool) -> Iterator[Table]:
-    if _is_workbook(path):
+    if is_workbook(path):
         yield read_workbook(path, options, progress)
         return
     file = survey(path, options.encoding, progress.part(0, 0.05), streamed)
@@ -65,15 +65,3 @@ def _read_text(
     if is_arff(head):
         return read_arff(name, path, lines, reading, progress, streamed)
     return read_delimited(name, path, lines, line_count, reading, progress, streamed)
-
-
-def _is_workbook(path: Path) -> bool:
-    try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Choose a file in it.")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not an ordinary file. Save the table to a file first.")
-        with path.open("rb") as file:
-            return file.read(4) in SIGNATURES
-    except OSError as error:
-        raise unreadable(path, error) from error

@@ -15,7 +15,9 @@ from gpu_desktop.tables.text_kinds import sample_texts
 
 _ID_NAME = re.compile(r"(^|[\W_])(id|uuid|guid|accession|identifier)$|^id[\W_]|(?-i:[a-z]I[dD])$|^(entry|key)$", re.I)
 _NAMING_NAME = re.compile(
-    r"(^|[\W_])(name|no|nr|number|code|ref|reference|record|gene|symbol|protein|sample|case|index|row|#)\.?$", re.I
+    r"(^|[\W_])(name|no|nr|number|code|ref|reference|record|gene|symbol|protein|sample|case|index|row|#"
+    r"|invoice|voucher|doc|document|transaction|station|hole|patient|specimen)\.?$",
+    re.I,
 )
 _FEWEST_ROWS = 10  # in fewer, any column may be all different by chance
 
@@ -39,6 +41,10 @@ def with_roles(table: Table, specs: Sequence[ColumnSpec], progress: Progress) ->
         best = max(merits, key=merits.__getitem__)
         specs[best] = ColumnSpec(specs[best].name, Kind.CATEGORY, Role.ID)
     return tuple(specs)
+
+
+def looks_like_ids(column: TextColumn, spec: ColumnSpec) -> bool:
+    return bool(_id_merit(column, spec, position=0))
 
 
 def is_constant(column: TextColumn) -> bool:

@@ -34,7 +34,7 @@ class Row(NamedTuple):
 class Batch:
     """Rows of equal length. `codes[column, row]` points into `texts`, which lists one column's texts after another."""
 
-    lines: Sequence[int]
+    lines: Ints
     codes: Ints
     texts: list[str]
     ends: Sequence[int]  # where each column's texts end
@@ -43,7 +43,7 @@ class Batch:
     def from_rows(cls, rows: Sequence[Row]) -> Batch:
         texts = list(chain.from_iterable(zip(*(row.cells for row in rows), strict=True)))
         codes = np.arange(len(texts)).reshape(-1, len(rows))
-        return cls([row.line for row in rows], codes, texts, range(len(rows), len(texts) + 1, len(rows)))
+        return cls(np.array([row.line for row in rows]), codes, texts, range(len(rows), len(texts) + 1, len(rows)))
 
 
 class LineList:

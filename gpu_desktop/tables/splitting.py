@@ -49,6 +49,8 @@ class Splitter:
         self.doubtful_lines = LineList()
         if separator == " ":
             between, plain, pad = r"[ \t]+", r"[^ \t]*+", ""
+        elif separator == "  ":
+            between, plain, pad = r" {2,}", r"(?:[^ ]| (?! ))*+", ""
         elif separator:
             between, plain, pad = re.escape(separator), f"[^{re.escape(separator)}]*+", " *+"
         else:
@@ -71,6 +73,8 @@ class Splitter:
         if self.quotes is False or '"' not in line:
             return Row(number, self._plain(line))
         cells, left_open, stray = self._quoted(line)
+        if stray and '\\"' in line and not (escaped := self._quoted(line.replace('\\"', '""')))[2]:
+            return Row(number, escaped[0])  # R and MySQL write \" for a quote in a cell
         if left_open and (joined := self._join(line, lines, number)):
             return Row(number, joined)
         if stray:
@@ -83,14 +87,14 @@ class Splitter:
 
     def _plain(self, line: str) -> list[str]:
         line = line.rstrip("\r\n")
-        if self.separator == " ":
+        if self.separator.startswith(" "):
             return self._between.split(line.strip(" \t"))
         return line.split(self.separator) if self.separator else [line]
 
     def _quoted(self, text: str) -> tuple[list[str], bool, bool]:
         """Return the cells, whether a quote is still open at the end, and whether any cell starts with a stray one."""
         text = text.rstrip("\r\n")
-        if self.separator == " ":
+        if self.separator.startswith(" "):
             text = text.strip(" \t")
         cells, left_open, stray, position = [], False, False, 0
         while match := self._cell.match(text, position):

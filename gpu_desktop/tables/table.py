@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gpu_desktop.base.arrays import Ints, Texts
+from gpu_desktop.base.arrays import Ints, Mask, Texts
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.tables.cells import name_key
 from gpu_desktop.tables.options import Reading
@@ -41,6 +41,12 @@ class TextColumn:
 
     def cells(self, rows: Ints | slice = slice(None)) -> Texts:
         return self.texts[self.codes[rows]]
+
+    def only(self, rows: Mask) -> TextColumn:
+        """Return the column with just these rows, and just the texts that they hold."""
+        codes = self.codes[rows]
+        used = np.bincount(codes, minlength=len(self.texts)) > 0
+        return TextColumn(self.name, (np.cumsum(used) - 1).astype(codes.dtype)[codes], self.texts[used])
 
     def counts(self) -> Ints:
         """Return how many rows hold each of `texts`."""

@@ -6,41 +6,73 @@ cell makes the sheet too large for memory. So it runs in a child process, which 
 
 import multiprocessing
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
-from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
 from gpu_desktop.tables.assembly import Assembly
-from gpu_desktop.tables.layout import SAMPLE_ROWS, find_layout
+from gpu_desktop.tables.layout import find_layout, sample_size
 from gpu_desktop.tables.options import Note, Reading, ReadOptions
 from gpu_desktop.tables.rows import Row
 from gpu_desktop.tables.table import Table
-from gpu_desktop.tables.workbook_process import Refusal, send_sheet
+from gpu_desktop.tables.text_file import unreadable
+from gpu_desktop.tables.workbook_process import Merge, Refusal, send_sheet
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table:
     _check_size(path)
     with _child(path, options.sheet, progress) as receive:
-        sheets, sheet, height = receive()
+        sheets, sheet, height, merges = receive()
         rows = _rows(receive, height, progress)
-        sample = list(islice(rows, SAMPLE_ROWS + (options.header_row or 0)))
-        layout = find_layout(path.name, sample, options.header_row)
+        sample = list(islice(rows, sample_size(options)))
+        layout = find_layout(path.name, sample, options)
         notes = []
+        if merges := [merge for merge in merges if merge.first_line >= layout.first_line]:
+            message = f"Repeated the value of {counted(len(merges), 'merged cell')} in each row that it spans."
+            notes.append(Note("merged-cells", message))
         if not options.sheet and len(sheets) > 1:
             others = listed(other for other in sheets if other != sheet)
             notes.append(Note("sheet", f"Read the sheet {quoted(sheet)}. The workbook also has {others} (--sheet)."))
         used = replace(options, encoding=None, separator=None, quotes=None, sheet=sheet)
-        assembly = Assembly(path.name, path, Reading("workbook", used, tuple(sheets), notes=tuple(notes)), layout)
+        assembly = Assembly(path.name, path, Reading("workbook", used, sheets, notes=tuple(notes)), layout)
         data = (row for row in chain(sample, rows) if row.line >= layout.first_line)
-        return next(assembly.tables(assembly.batches(data), progress, streamed=False))
+        return next(assembly.tables(assembly.batches(_unmerged(data, merges)), progress, streamed=False))
+
+
+def is_workbook(path: Path) -> bool:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Choose a file in it.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not an ordinary file. Save the table to a file first.")
+        with path.open("rb") as file:
+            return file.read(4) in _SIGNATURES
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def _unmerged(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
+    """Give each row the values that it shows. A workbook holds those of a merged cell in its first row only."""
+    waiting = sorted(merges, key=lambda merge: -merge.first_line)
+    spanning: list[tuple[Merge, str]] = []
+    for row in rows:
+        while waiting and waiting[-1].first_line <= row.line:
+            merge = waiting.pop()
+            if row.cells:
+                spanning.append((merge, row.cells[merge.column]))
+        spanning = [(merge, text) for merge, text in spanning if merge.last_line >= row.line]
+        if spanning and not row.is_blank:
+            for merge, text in spanning:
+                row.cells[merge.column] = text
+        yield row
 
 
 def _rows(receive: Callable[[], Any], height: int, progress: Progress) -> Iterator[Row]:

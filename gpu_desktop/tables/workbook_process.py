@@ -1,6 +1,6 @@
 """The child process that opens a workbook. It imports little, so it starts fast.
 
-It sends the sheet names with the chosen one and its height, then lists of rows, then None; or at any point a Refusal.
+It sends an Outline, then lists of rows, then None; or at any point a Refusal.
 """
 
 import os
@@ -24,6 +24,21 @@ class Refusal(NamedTuple):
     message: str
 
 
+class Merge(NamedTuple):
+    """A cell that spans several rows. Lines are counted from 1, as on screen."""
+
+    column: int
+    first_line: int
+    last_line: int
+
+
+class Outline(NamedTuple):
+    sheets: tuple[str, ...]
+    sheet: str
+    height: int
+    merges: list[Merge]
+
+
 def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> None:
     _confine()
     try:
@@ -39,10 +54,15 @@ def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> No
                 f"Sheet {quoted(sheet.name)} of {name} spans more than {limits.WORKBOOK_CELLS:,} cells, which is the "
                 "limit for workbooks. Save it as CSV."
             )
-        pipe.send((names, sheet.name, sheet.end[0] + 1))
+        merges = [
+            Merge(left - sheet.start[1], top + 1, bottom + 1)
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+            if bottom > top and sheet.start[1] <= left <= sheet.end[1]
+        ]
+        pipe.send(Outline(tuple(names), sheet.name, sheet.end[0] + 1, merges))
         rows = sheet.iter_rows()
         while some := list(islice(rows, _CELLS_SENT // sheet.width + 1)):
-            pipe.send([[cell_text(value) for value in row] for row in some])
+            pipe.send([list(map(cell_text, row)) if row.count("") < len(row) else [] for row in some])
         pipe.send(None)
     except InputError as error:
         pipe.send(Refusal(str(error)))
@@ -94,7 +114,7 @@ def _likeliest_sheet(workbook: CalamineWorkbook, name: str, names: list[str]) ->
     sheets = []
     for visible in [sheet for sheet in names if sheet not in hidden] or names:
         sheets.append(workbook.get_sheet_by_name(visible))
-        if sheets[-1].width > 2 and sheets[-1].height > 30:
+        if sheets[-1].width > 1 and sheets[-1].height > 30:
             return sheets[-1]
     if not sheets:
         raise InputError(f"{name} has no sheet of cells. Choose a file that holds a table.")

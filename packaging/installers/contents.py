@@ -51,8 +51,6 @@ def trim(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list[E
 
 def is_needed(entry: Entry) -> bool:
     name = PurePath(entry[0]).as_posix()
-    if name.startswith("gpu_desktop/"):
-        return True
     if plugin := re.match(r"PySide6/(?:Qt/)?plugins/([^/]+)/(.+)", name):
         kind, file = plugin.groups()
         return kind in _QT_PLUGINS and bool(re.search(_QT_PLUGINS[kind], file))

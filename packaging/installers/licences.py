@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from installers.contents import Entry, is_linux_library
-from installers.product import COMMAND, NAME, NOTICES, PACKAGING, ROOT, VERSION
+from installers.product import NAME, NOTICES, PACKAGING, ROOT, VERSION
 from installers.workspace import output, require
 
 Notice = tuple[str, list[Path]]  # what is licensed, and the files that say how
@@ -49,7 +49,7 @@ def _wheels(entries: list[Entry]) -> Iterator[Notice]:
     providers = metadata.packages_distributions()
     packages = {re.split(r"[./\\]", name)[0] for name, _, _ in entries}
     names = {name for package in packages for name in providers.get(package, [])}
-    for name in sorted((names | {"pyinstaller"}) - {COMMAND, "shiboken6"}, key=str.lower):
+    for name in sorted((names | {"pyinstaller"}) - {"shiboken6"}, key=str.lower):
         wheel = metadata.distribution(name)
         if name.lower().startswith("pyside6"):
             yield f"Qt, PySide6 and Shiboken6 {wheel.version}", _QT_TEXTS
@@ -72,4 +72,7 @@ def _conda_packages(entries: list[Entry]) -> Iterator[Notice]:
         package = json.loads(record.read_text(encoding="utf-8"))
         if package["name"] != "python" and bundled & {Path(file).name for file in package["files"]}:
             texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
-            yield f"{package['name']} {package['version']}", [text for text in texts if text.suffix != ".RTF" and text.is_file()]
+            yield (
+                f"{package['name']} {package['version']}",
+                [text for text in texts if text.suffix != ".RTF" and text.is_file()],
+            )

@@ -25,15 +25,13 @@ def freeze(workspace: Workspace) -> Path:
     return workspace.bundle
 
 
-def pack(workspace: Workspace, quick: bool) -> list[Path]:
-    install_debian_packages("dpkg-dev", "xz-utils")
+def pack(workspace: Workspace) -> list[Path]:
+    install_debian_packages("dpkg-dev")
     deb, archive = deb_path(workspace), archive_path(workspace)
     tree = _lay_out(workspace)
-    compression = ["-Zzstd", "-z3"] if quick else ["-Zxz"]
-    run("dpkg-deb", "--root-owner-group", *compression, "--build", tree, deb)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z10", "--build", tree, deb)
     require(deb.stat().st_size <= LARGEST_DEB, f"{deb.name} is over {LARGEST_DEB / 1e6:.0f} MB.")
-    gzip = f"--use-compress-program=gzip -{1 if quick else 6}"
-    run("tar", "--create", gzip, "--owner=root:0", "--group=root:0", "--file", archive, "-C", tree / "opt", COMMAND)
+    run("tar", "--owner=root:0", "--group=root:0", "-czf", archive, "-C", tree / "opt", COMMAND)
     shutil.rmtree(tree)
     return [deb, archive]
 

@@ -46,13 +46,14 @@ def freeze(workspace: Workspace) -> Path:
     return workspace.bundle.with_name(APP)
 
 
-def pack(workspace: Workspace, quick: bool) -> list[Path]:
+def pack(workspace: Workspace) -> list[Path]:
     """Make the usual image: the app beside a link to Applications, to drag it onto."""
     app, volume = workspace.bundle.with_name(APP), emptied(workspace.cache / "volume")
     run("ditto", app, volume / APP)  # keeps the links and attributes that the app's seal covers
     shutil.copy(app / "Contents" / "Resources" / NOTICES, volume)
     (volume / "Applications").symlink_to("/Applications")
     image = workspace.dist / f"{COMMAND}-{VERSION}-macos-{platform.machine()}.dmg"
-    compression = "UDZO" if quick else "ULMO"
-    run("hdiutil", "create", "-ov", "-fs", "HFS+", "-format", compression, "-volname", NAME, "-srcfolder", volume, image)
+    run(
+        "hdiutil", "create", "-ov", "-fs", "HFS+", "-format", "ULFO", "-volname", NAME, "-srcfolder", volume, image
+    )
     return [image]

@@ -1,13 +1,12 @@
 """Setting up a build's tools at their pinned versions, and running PyInstaller."""
 
-import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from installers.product import COMMAND, PACKAGING, ROOT
-from installers.workspace import Word, Workspace, is_root, require, run
+from installers.workspace import PLAIN_ENVIRONMENT, Word, Workspace, is_root, require, run
 
 PYTHON_VERSION = "3.11"
 PINS = "packaging/requirements.txt"  # relative, since uv splits this option at spaces
@@ -18,7 +17,7 @@ def install_debian_packages(*names: str) -> None:
     if missing := [name for name in names if not _is_installed(name)]:
         apt = ["apt-get"] if is_root() else ["sudo", "apt-get"]
         run(*apt, "update", "-qq")
-        run(*apt, "install", "-qq", "--no-install-recommends", *missing)
+        run(*apt, "install", "-qq", "-o", "DPkg::Lock::Timeout=300", "--no-install-recommends", *missing)
 
 
 def program_in(environment: Path, name: str) -> Path:
@@ -53,7 +52,7 @@ def freeze_natively(workspace: Workspace) -> None:
     if not python.exists():
         run(sys.executable, "-m", "venv", "--without-pip", environment)
     install_app(workspace, "--python", python)
-    run(python, *pyinstaller_arguments(workspace), env=os.environ | {"PYTHONPATH": ""})
+    run(python, *pyinstaller_arguments(workspace), env=PLAIN_ENVIRONMENT)
 
 
 def _is_installed(package: str) -> bool:

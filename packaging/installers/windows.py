@@ -25,12 +25,13 @@ def freeze(workspace: Workspace) -> Path:
     target = ["--python", sys.executable, "--python-platform", "windows", "--python-version", PYTHON_VERSION]
     install_app(workspace, *target, "--target", python / "Lib" / "site-packages")
     libraries = ";".join(map(windows_path, [python, python / "Library" / "bin"]))
-    wine = Wine.prepared(workspace.cache / "wine", python)
+    wine = Wine(workspace.cache / "wine")
+    wine.prepare(python)
     wine.run(python / "python.exe", *pyinstaller_arguments(workspace), WINEPATH=libraries)
     return workspace.bundle
 
 
-def pack(workspace: Workspace, quick: bool) -> list[Path]:
+def pack(workspace: Workspace) -> list[Path]:
     removals = workspace.cache / "removals.nsh"
     removals.write_text(removal_script(workspace.bundle), encoding="utf-8")
     values = {
@@ -41,7 +42,6 @@ def pack(workspace: Workspace, quick: bool) -> list[Path]:
         "ICON": workspace.icons / "app.ico",
         "REMOVALS": removals,
         "SETUP": setup_path(workspace),
-        "COMPRESSOR": "zlib" if quick else "/SOLID lzma",
         # NSIS for Windows makes only 32-bit installers, and a 64-bit wine runs only 64-bit ones.
         "TARGET": "x86-unicode" if sys.platform == "win32" else "amd64-unicode",
     }

@@ -1,16 +1,13 @@
 """Running Windows programs on Linux. Nothing here changes what is shipped."""
 
-import os
 import shutil
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Self
+from pathlib import Path, PureWindowsPath
 
 from installers.product import PACKAGING
 from installers.tools import install_debian_packages
-from installers.workspace import Word, Workspace, is_root, require, run
+from installers.workspace import ON_A_SCREEN, PLAIN_ENVIRONMENT, Word, Workspace, is_root, require, run
 
-SCREEN = "-screen 0 1600x1000x24"
 _OVERRIDES = (
     "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d",  # no downloads, no entries in the host's menu, no debugger
     "ucrtbase=n,b",  # wine's own lacks complex-number functions that numpy calls
@@ -23,27 +20,29 @@ _SCRIPT = 'set -o pipefail; wine "$@" 2>&1 | cat; code=$?; wineserver --wait; ex
 @dataclass(frozen=True)
 class Wine:
     prefix: Path
+    user: str = "builder"
 
-    @classmethod
-    def prepared(cls, prefix: Path, python: Path) -> Self:
-        """Return a Windows 10 in the folder `prefix`, with the C runtime that `python` came with."""
+    def prepare(self, python: Path) -> None:
+        """Make the prefix a Windows 10, with the C runtime that `python` came with."""
         install_debian_packages("wine", "wine64", "xauth", "xvfb")
-        wine, ready = cls(prefix), prefix / "ready"
+        ready = self.prefix / "ready"
         if not ready.exists():
-            wine.run("winecfg", "-v", "win10")
-            runtime = prefix / "drive_c" / "windows" / "system32" / "ucrtbase.dll"
+            self.run("winecfg", "-v", "win10")
+            runtime = self.path(PureWindowsPath("C:/windows/system32/ucrtbase.dll"))
             runtime.unlink()
             shutil.copyfile(python / runtime.name, runtime)
             ready.touch()
-        return wine
+
+    def path(self, on_drive_c: PureWindowsPath) -> Path:
+        return self.prefix.joinpath("drive_c", *on_drive_c.parts[1:])
 
     def run(self, *command: Word, **variables: str) -> None:
         """Run a Windows program on a virtual screen, without a network."""
         offline = ["unshare", "--net"] if is_root() else ["unshare", "--net", "--map-root-user"]
         words = [windows_path(word) if isinstance(word, Path) else word for word in command]
         settings = {"WINEPREFIX": str(self.prefix), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": ";".join(_OVERRIDES)}
-        environment = os.environ | settings | {"LC_ALL": "C.UTF-8", "PYTHONPATH": ""} | variables
-        run(*offline, "xvfb-run", "-a", "-s", SCREEN, "bash", "-c", _SCRIPT, "wine", *words, env=environment)
+        environment = PLAIN_ENVIRONMENT | settings | {"USER": self.user, "LC_ALL": "C.UTF-8"} | variables
+        run(*offline, *ON_A_SCREEN, "bash", "-c", _SCRIPT, "wine", *words, env=environment)
 
 
 def windows_path(path: Path) -> str:

@@ -13,6 +13,9 @@ from typing import Any, Self
 from installers.product import COMMAND, ROOT
 
 Word = str | Path
+ON_A_SCREEN = ("xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24")
+# The caller's Python settings would let other modules in, or have every library compiled again at each step.
+PLAIN_ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 
 
 @dataclass(frozen=True)

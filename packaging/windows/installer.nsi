@@ -1,6 +1,5 @@
 ; Installs for the current user alone, so it needs no administrator. installers/windows.py defines the values.
 Target ${TARGET}
-SetCompressor ${COMPRESSOR}
 RequestExecutionLevel user
 ManifestDPIAware true
 
@@ -9,6 +8,7 @@ ManifestDPIAware true
 !include MUI2.nsh
 !include WinVer.nsh
 !include x64.nsh
+!include user_path.nsh
 
 !define PROGRAM "$INSTDIR\${NAME}.exe"
 !define UNINSTALLER "Uninstall.exe"
@@ -105,6 +105,7 @@ Section Install
 
   SetOutPath "$DOCUMENTS" ; the folder in which the shortcut starts the app
   CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "${PROGRAM}"
+  !insertmacro AddToPath
 
   WriteRegStr HKCU "${SUFFIX_KEY}" "" "${FILE_TYPE}"
   WriteRegStr HKCU "${TYPE_KEY}" "" "${NAME} project"
@@ -132,6 +133,7 @@ Section Uninstall
   Delete "$INSTDIR\${UNINSTALLER}"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\${NAME}.lnk"
+  !insertmacro RemoveFromPath
 
   ReadRegStr $0 HKCU "${SUFFIX_KEY}" ""
   ${If} $0 == "${FILE_TYPE}"

@@ -35,7 +35,8 @@ def test_sampling_comes_close_to_the_exact_shifts_and_says_so(monkeypatch):
     np.testing.assert_allclose(np.concatenate(sampled.after), np.concatenate(exact.after), atol=0.01)
 
 
-def test_a_densely_linked_network_is_sampled_and_can_be_cancelled():
+def test_a_densely_linked_network_is_sampled_and_can_be_cancelled(monkeypatch):
+    monkeypatch.setattr(inference, "_DRAWS_IN_A_BATCH", 500)
     view = view_of(random_network([3] * 69, random_parents(69, 5)))
     assert "estimated" in shifted_marginals(view, 0, {}).note
     with pytest.raises(Cancelled):

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from gpu_desktop.cli.main import run_command
+from gpu_desktop.engines import classifiers
 from gpu_desktop.engines.ptan import PTAN
 from tests.comparisons import labelled_frame, small_comparison
 
@@ -13,7 +14,8 @@ def command(tmp_path):
     return lambda *flags: run_command([*start, *map(str, flags)])
 
 
-def test_with_truth_gives_the_jobs_own_figures(command, tmp_path, capsys):
+def test_with_truth_gives_the_jobs_own_figures(command, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(classifiers, "_TREES", 15)
     assert command("--truth", "truth", "--method", "pnb", "--f-class", "negative", "--out", tmp_path / "out.csv") == 0
     expected = small_comparison(True).methods[0].figures.f_negative.value
     printed = capsys.readouterr().out
@@ -31,7 +33,21 @@ def test_a_failed_method_is_a_warning_unless_it_is_the_only_one(command, capsys,
     assert command(*flags) == 2
 
 
+def test_a_setting_reaches_each_method_that_has_it(command, tmp_path):
+    def flagged(*settings):
+        methods = ("--method", "pnb", "--method", "ptan", "--method", "apnb")
+        assert (
+            command("--ignore", "truth", "--hidden-share", 0.3, *methods, *settings, "--out", tmp_path / "o.csv") == 0
+        )
+        return pd.read_csv(tmp_path / "o.csv")["flagged"][:3]
+
+    assert (flagged("--set", "assumed_share=0.7") > flagged()).tolist() == [True, True, False]
+
+
 def test_bad_input(command, tmp_path, capsys):
+    for setting, words in (("bins", "NAME=VALUE"), ("bins=1", "from 2 to 30"), ("rounds=9", '"assumed_share"')):
+        assert command("--method", "pnb", "--set", setting) == 2
+        assert words in capsys.readouterr().err
     assert command("--method", "magic") == 2
     assert command("--out", tmp_path / "planted.csv") == 2
     assert "never overwritten" in capsys.readouterr().err

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from gpu_desktop.engines.classifiers import CLASSIFIERS, fit_classifier
@@ -30,3 +31,10 @@ def test_weights_decide_between_clashing_labels(choice):
     fitted = fit_classifier(choice, values[:, None], positive, 0, weights)
     low, high = fitted.score(np.array([[-0.7], [0.7]], dtype=np.float32))
     assert low < 0 < high
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+def test_a_classifier_for_counts_copes_with_negative_numbers(form):
+    values = np.linspace(-1, 1, 60, dtype=np.float32)[:, None]
+    fitted = fit_classifier(MultinomialNB(), form(values), values[:, 0] < 0, 0)
+    np.testing.assert_array_equal(fitted.score(form(values)) > 0, values[:, 0] < 0)

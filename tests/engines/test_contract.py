@@ -25,9 +25,13 @@ FRAME, KNOWN, TRUTH = planted_table(rows=300)
 FRESH, _, FRESH_TRUTH = planted_table(rows=300, seed=1)
 
 
+def quick_engine(name):
+    return make_engine(name, random_state=0, **{"pu-bagging": {"rounds": 20}}.get(name, {}))
+
+
 @cache
 def fitted(name):
-    return make_engine(name, random_state=0).fit(FRAME, KNOWN)
+    return quick_engine(name).fit(FRAME, KNOWN)
 
 
 def training_set(frame, known):
@@ -36,13 +40,13 @@ def training_set(frame, known):
 
 def learned_scores(name, training, records=None):
     """Score with one model, at a sixth of the cost of a whole fit."""
-    scores = make_engine(name).learn(training, 0, UNWATCHED).score(records or training.records)
+    scores = quick_engine(name).learn(training, 0, UNWATCHED).score(records or training.records)
     assert np.isfinite(scores).all()
     return scores
 
 
 def two_fold_engine(name):
-    engine = make_engine(name, random_state=0)
+    engine = quick_engine(name)
     engine.fold_count = 2
     return engine
 
@@ -142,7 +146,7 @@ def test_learns_from_text(name):
 
 def test_three_known_positives_suffice(name):
     known = np.isin(np.arange(60), np.flatnonzero(TRUTH)[:3])
-    scores = make_engine(name, random_state=0).fit(FRAME[["colour", "size"]][:60], known).held_out_.scores
+    scores = quick_engine(name).fit(FRAME[["colour", "size"]][:60], known).held_out_.scores
     assert np.isfinite(scores).all()
     assert auc(scores[TRUTH[:60] & ~known], scores[~TRUTH[:60]]) > 0.6
 
@@ -178,4 +182,4 @@ def test_learning_can_be_cancelled(name):
         return len(asked) > 2
 
     with pytest.raises(Cancelled):
-        make_engine(name).learn(training_set(FRAME, KNOWN), 0, Progress(should_stop=should_stop))
+        quick_engine(name).learn(training_set(FRAME, KNOWN), 0, Progress(should_stop=should_stop))

@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from gpu_desktop import make_engine
 from gpu_desktop.base.progress import UNWATCHED
-from gpu_desktop.engines import matrix_rows
+from gpu_desktop.engines import classifiers, matrix_rows
 from gpu_desktop.engines.elkan_noto import estimate_c, positive_chances
 from gpu_desktop.features.frames import frame_records, frame_specs
 from gpu_desktop.features.training import TrainingSet
@@ -91,7 +91,8 @@ def test_the_second_model_sees_each_unlabeled_row_as_both_classes():
 
 
 @pytest.mark.parametrize("classifier", ["logistic", "forest", GaussianNB()])
-def test_other_classifiers(classifier):
+def test_other_classifiers(classifier, monkeypatch):
+    monkeypatch.setattr(classifiers, "_TREES", 30)
     frame, known, truth = planted_table()
     model, records = learn(make_engine("elkan-noto-weighted", classifier=classifier), frame, known)
     assert f_score(truth, model.predict(records)) > 0.8

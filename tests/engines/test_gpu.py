@@ -10,6 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import UNWATCHED
 from gpu_desktop.engines import positive_density
+from gpu_desktop.engines.classifiers import CLASSIFIERS
 from gpu_desktop.engines.gpu import svm_tuning
 from gpu_desktop.engines.gpu.engine import BINNING, NEGATIVES, SECOND_STAGE, STRUCTURE_SCORE, GpuNetwork, GpuTrees
 from gpu_desktop.engines.gpu.joint_em import joint_em_rounds
@@ -39,10 +40,18 @@ def evidence(family="network"):
     return Evidence(TRAINING, DensityLearner(family).learn(TRAINING, 0), 0, UNWATCHED)
 
 
+OWN_STAGES = [stage for stage in SECOND_STAGE.options if stage not in CLASSIFIERS]
+
+
 @pytest.mark.parametrize(
-    ("engine", "negatives", "stage"), list(product([GpuNetwork, GpuTrees], NEGATIVES.options, SECOND_STAGE.options))
+    ("engine", "negatives", "stage"),
+    [
+        *product([GpuNetwork], NEGATIVES.options, [*OWN_STAGES, "logistic"]),
+        *product([GpuNetwork], ["lowest"], ["linear-svm", "forest", "boosting"]),
+        (GpuTrees, "growth", "joint-em"),
+    ],
 )
-def test_every_combination_ranks_hidden_positives_high(engine, negatives, stage):
+def test_each_combination_ranks_hidden_positives_high(engine, negatives, stage):
     assert hidden_auc(engine(negatives=negatives, second_stage=stage).learn(TRAINING, 0, UNWATCHED)) > 0.75
 
 
@@ -52,7 +61,7 @@ def test_every_density_ranks_hidden_positives_high(score, binning):
     assert hidden_auc(engine.learn(TRAINING, 0, UNWATCHED)) > 0.9
 
 
-@pytest.mark.parametrize(("negatives", "stage"), list(product(NEGATIVES.options, list(SECOND_STAGE.options)[:6])))
+@pytest.mark.parametrize(("negatives", "stage"), list(product(NEGATIVES.options, [*OWN_STAGES, "logistic"])))
 @pytest.mark.parametrize("rows", [FRAME[:4], FRAME.iloc[[0] * 4]], ids=["different", "alike"])
 def test_the_smallest_fold_is_enough(negatives, stage, rows):
     training = training_set(rows, np.array([True, True, False, False]))

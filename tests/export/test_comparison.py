@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -24,7 +25,9 @@ def test_plain_text_lines_up():
     assert table.plain_text() == "Title\nName        F\n------  -----\na       0.500\nlonger"
 
 
-@pytest.mark.parametrize(("name", "read"), [("out.csv", pd.read_csv), ("out.xlsx", pd.read_excel)])
+@pytest.mark.parametrize(
+    ("name", "read"), [("out.csv", pd.read_csv), ("out.xlsx", partial(pd.read_excel, engine="calamine"))]
+)
 def test_the_file_holds_every_table_and_the_failures(tmp_path, name, read):
     comparison = replace(small_comparison(True), failures=(Failure("naive", "Naive", "It broke."),))
     write_comparison(comparison, tmp_path / name)

@@ -86,6 +86,16 @@ def test_the_ids_of_the_selected_rows_can_be_copied(qtbot, qapp, tab):
     assert not tab.session.study.review.decisions
 
 
+def test_the_id_stays_in_sight_and_covers_no_chosen_cell(qtbot, tab):
+    table = tab.table
+    assert not table.pinned.isVisible()
+    qtbot.keyClick(table, Qt.Key_End)
+    assert table.pinned.isVisible() and not table.pinned.grab().isNull()
+    while table.currentIndex().column() > 2:
+        qtbot.keyClick(table, Qt.Key_Left)
+        assert table.visualRect(table.currentIndex()).left() >= table.pinned.width() * table.pinned.isVisible()
+
+
 def test_reopened_work_goes_on_at_the_first_unmarked_row(qtbot, session, tab):
     qtbot.keyClicks(tab.table, "cru")
     study = session.study

@@ -10,6 +10,8 @@ from gpu_desktop.engines.auto.inputs import InputEncoder
 from gpu_desktop.engines.auto.members import Boosting
 from gpu_desktop.engines.auto.plan import Plan
 from gpu_desktop.engines.auto.recipes import (
+    STRICT,
+    Lesson,
     Part,
     corrected_parts,
     draw_sample,
@@ -35,6 +37,7 @@ class Blend(Model):
     plan: Plan
     encoder: InputEncoder
     density: PositiveDensity
+    trusted_share: float  # of the unlabeled rows: those that the network offers as negatives
     parts: tuple[Part, ...]
     boosting: Boosting | None
     notes: tuple[str, ...]
@@ -52,12 +55,13 @@ def learn_blend(training: TrainingSet, plan: Plan, seed: int, progress: Progress
     sample = draw_sample(training, seed)
     encoder, inputs = InputEncoder.fit(sample, list(plan.corrections), seed, progress)
     density = learn_network(training, seed, progress)
+    lesson = Lesson.of(training, sample, inputs, density.score(sample.records, progress))
 
     parts, boosting = [], None
     if plan.usual > 1e-6:
-        parts += plain_parts(inputs, sample, density.score(sample.records, progress), plan.usual, random, progress)
+        parts += plain_parts(lesson, plan.usual, random, progress)
     for column, share in plan.corrections.items():
-        parts += corrected_parts(inputs, sample, column, share, random, progress)
+        parts += corrected_parts(lesson, column, share, random, progress)
     if plan.boosting:
         boosting = Boosting.fit(inputs.matrix, sample.known, with_negatives(np.ones(len(sample)), sample), random)
 
@@ -65,7 +69,7 @@ def learn_blend(training: TrainingSet, plan: Plan, seed: int, progress: Progress
     if len(encoder.columns) < len(sample.records.columns):
         notes += (screening_note(len(encoder.columns), len(sample.records.columns), "columns"),)
     cut = _choose_cut(held_out_mean(parts), sample, training, seed)
-    return Blend(plan, encoder, density, tuple(parts), boosting, notes, cut)
+    return Blend(plan, encoder, density, STRICT.trusted_share(lesson.hidden_share), tuple(parts), boosting, notes, cut)
 
 
 def _choose_cut(scores: Floats, sample: TrainingSet, training: TrainingSet, seed: int) -> float:

@@ -38,7 +38,7 @@ class Auto(Engine):
         fitted = _Planned(plan, seed).fit_training(training, progress.part(0.15, 0.95))
         final, held_out = cast(Blend, fitted.model_), fitted.held_out_
         densities = [cast(Blend, model).density for model in held_out.models]
-        self._view = build_view(training, final.density, held_out.folds, densities, None, progress.part(0.95, 1))
+        self._view = build_view(training, final.density, held_out.folds, densities, final.trusted_share, progress.part(0.95, 1))
         self._description = _describe(final, training)
         self.model_, self.held_out_, self.classes_ = final, held_out, fitted.classes_
         return self

@@ -9,7 +9,7 @@ from gpu_desktop.base.parallel import map_tasks, task_seed
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.engines.auto.inputs import InputEncoder, Inputs
 from gpu_desktop.engines.auto.members import Boosting
-from gpu_desktop.engines.auto.recipes import draw_sample, held_out_mean, learn_network, plain_parts
+from gpu_desktop.engines.auto.recipes import Lesson, draw_sample, held_out_mean, learn_network, plain_parts
 from gpu_desktop.features.records import CategoryColumn, TermColumn
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.bias import FEWEST_TO_JUDGE, weigh_suspects
@@ -45,7 +45,7 @@ def make_plan(training: TrainingSet, seed: int, progress: Progress) -> Plan:
     plan = Plan(_corrections(inputs, sample, thinning, seed, progress.quiet()))
     if plan.usual < 0.5 or sample.known.sum() < _FEWEST_TO_BOOST:
         return plan
-    return replace(plan, boosting=plan.usual * _boosting_share(inputs, sample, seed, progress))
+    return replace(plan, boosting=plan.usual * _boosting_share(first, inputs, sample, seed, progress))
 
 
 def _corrections(
@@ -64,7 +64,7 @@ def _corrections(
     return {column: share / total for column, share in shares.items()} if total > 1 - _LEAST_SHARE else shares
 
 
-def _boosting_share(inputs: Inputs, sample: TrainingSet, seed: int, progress: Progress) -> float:
+def _boosting_share(training: TrainingSet, inputs: Inputs, sample: TrainingSet, seed: int, progress: Progress) -> float:
     """Let boosting in only if it clearly lifts held-out known positives: it is quick to learn a bias as well."""
     known, folds = sample.known, assign_folds(sample.known, _TRIAL_FOLDS, seed)
 
@@ -72,7 +72,8 @@ def _boosting_share(inputs: Inputs, sample: TrainingSet, seed: int, progress: Pr
         random = np.random.default_rng(task_seed(seed, _TRIAL_FOLDS if fold is None else fold))
         if fold is None:
             likelihoods = learn_network(sample, seed, progress.quiet()).score(sample.records, progress.quiet())
-            return held_out_mean(plain_parts(inputs, sample, likelihoods, 1.0, random, progress.quiet()))
+            lesson = Lesson.of(training, sample, inputs, likelihoods)
+            return held_out_mean(plain_parts(lesson, 1.0, random, progress.quiet()))
         rest = folds != fold
         return Boosting.fit(inputs.matrix[rest], known[rest], np.ones(rest.sum()), random).score(inputs)
 

@@ -11,12 +11,12 @@ from gpu_desktop.engines.auto.members import Forest, Kernel, Linear, Member, Nai
 from gpu_desktop.engines.positive_density import DensityLearner, PositiveDensity
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.bias import known_rate
-from gpu_desktop.statistics.calibration import fit_calibration
 from gpu_desktop.statistics.hidden_share import bbe
 
 _MOST_KNOWN = 5000
 _MOST_OTHERS = 10_000
-_TINY = 1e-6
+_HIDDEN_TO_A_KNOWN = 2  # at least so many are allowed for, as biased labels hide positives from any estimate
+_MOST_HIDDEN = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,48 @@ class Part:
     member: Member
     weight: float
     blind_to: int | None = None  # the column that it does not see
+
+
+@dataclass(frozen=True)
+class Caution:
+    """How far an unlabeled row is trusted as a negative: not at all at the top of a list, fully from some depth on."""
+
+    reach: float  # that depth, in multiples of the share that may be hidden
+    power: int
+
+    def trust(self, scores: Floats, known: Mask, hidden_share: float) -> Floats:
+        others = np.sort(scores[~known])
+        places = (np.searchsorted(others, scores, "left") + np.searchsorted(others, scores, "right")) / 2
+        depth = 1 - places / (len(others) + 1)
+        return np.minimum(depth / min(self.reach * hidden_share, 1), 1) ** self.power + 0.01
+
+    def trusted_share(self, hidden_share: float) -> float:
+        """The share of the unlabeled rows that count for more than half a negative."""
+        return 1 - min(self.reach * hidden_share, 1) * 0.5 ** (1 / self.power)
+
+
+MILD, STRICT = Caution(1.2, 2), Caution(2.0, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What every member learns from."""
+
+    sample: TrainingSet
+    inputs: Inputs
+    likelihoods: Floats  # under the network of the known positives
+    rough: Floats  # held-out scores of a first list, which took all unlabeled rows as negatives
+    hidden_share: float  # a generous guess
+
+    @classmethod
+    def of(cls, training: TrainingSet, sample: TrainingSet, inputs: Inputs, likelihoods: Floats) -> "Lesson":
+        known, alike = sample.known, with_negatives(np.ones(len(sample)), sample)
+        rough = NaiveBayes.fit(inputs, known, alike).held_out + Linear.fit(inputs, known, alike).held_out
+        least = _HIDDEN_TO_A_KNOWN * training.known.sum() / max(training.unlabeled.sum(), 1)
+        return cls(sample, inputs, likelihoods, rough, min(max(bbe(rough[known], rough[~known]), least), _MOST_HIDDEN))
+
+    def trust(self, scores: Floats, caution: Caution, factor: Floats | float = 1.0) -> Floats:
+        return with_negatives(factor * caution.trust(scores, self.sample.known, self.hidden_share), self.sample)
 
 
 def draw_sample(training: TrainingSet, seed: int) -> TrainingSet:
@@ -42,51 +84,35 @@ def held_out_mean(parts: list[Part]) -> Floats:
     return np.average([part.member.held_out for part in parts], axis=0, weights=[part.weight for part in parts])
 
 
-def plain_parts(
-    inputs: Inputs,
-    sample: TrainingSet,
-    likelihoods: Floats,
-    share: float,
-    random: np.random.Generator,
-    progress: Progress,
-) -> list[Part]:
-    """Learn in two steps: a first, rough list tells how far each unlabeled row may be trusted as a negative."""
-    known = sample.known
-
-    def trust(weights: Floats) -> Floats:
-        progress.check()
-        return with_negatives(weights + _TINY, sample)
-
-    alike = trust(np.ones(len(sample)))
-    rough = NaiveBayes.fit(inputs, known, alike).held_out + Linear.fit(inputs, known, alike).held_out
-    lowness, unlikeness = _lowness(rough, known), _lowness(likelihoods, known)
-    hidden = fit_calibration(rough[known], rough[~known], bbe(rough[known], rough[~known]))(rough)
-    # The stiffer a member, the farther down the list it takes its negatives.
-    kernel = Kernel.fit(inputs, known, [trust(lowness**2), trust(unlikeness**4)], random, progress)
+def plain_parts(lesson: Lesson, share: float, random: np.random.Generator, progress: Progress) -> list[Part]:
+    """Take the known positives as typical. The stiffer a member, the farther down the list it takes its negatives."""
+    inputs, known = lesson.inputs, lesson.sample.known
+    mild, strict = lesson.trust(lesson.rough, MILD), lesson.trust(lesson.rough, STRICT)
+    kernel = Kernel.fit(inputs, known, [mild, lesson.trust(lesson.likelihoods, STRICT)], random, progress)
     return [
-        Part(NaiveBayes.fit(inputs, known, trust(lowness**3)), 0.1 * share),
-        Part(Linear.fit(inputs, known, trust(lowness**4)), 0.12 * share),
-        Part(kernel, 0.53 * share),
-        Part(Forest.fit(inputs, known, trust(1.02 - hidden), random, progress), 0.25 * share),
+        Part(NaiveBayes.fit(inputs, known, strict), 0.15 * share),
+        Part(Linear.fit(inputs, known, (mild + strict) / 2), 0.2 * share),
+        Part(kernel, 0.35 * share),
+        Part(Forest.fit(inputs, known, mild, random, progress), 0.3 * share),
     ]
 
 
-def _lowness(scores: Floats, known: Mask) -> Floats:
-    """Near 1 for the other rows that score lowest, near 0 for those that score highest."""
-    others = np.sort(scores[~known])
-    return 1 - np.searchsorted(others, scores) / (len(others) + 1)
-
-
 def corrected_parts(
-    inputs: Inputs, sample: TrainingSet, column: int, share: float, random: np.random.Generator, progress: Progress
+    lesson: Lesson, column: int, share: float, random: np.random.Generator, progress: Progress
 ) -> list[Part]:
     """Learn as if `column` had steered the search: without it, and from the rows that were searched."""
-    known, states, blind = sample.known, inputs.states_of(column), inputs.without(column)
-    searched = np.sqrt(known_rate(states, known & ~sample.reviewed))
+    sample, known = lesson.sample, lesson.sample.known
+    states, blind = lesson.inputs.states_of(column), lesson.inputs.without(column)
+    searched = known_rate(states, known & ~sample.reviewed) ** 0.75
     start = Linear.fit(blind, known, with_negatives(searched, sample)).held_out
-    refilled, hidden = Linear.refill(inputs, sample, states, start, progress)
-    forest = Forest.fit(blind, known, with_negatives(searched * (1.02 - hidden), sample), random, progress)
-    return [Part(refilled, share / 2), Part(forest, share / 2, blind_to=column)]
+    refilled, hidden = Linear.refill(lesson.inputs, sample, states, start, progress)
+    unlikely = searched ** (2 / 3) * (1.02 - hidden)
+    choices = [with_negatives(unlikely, sample), lesson.trust(lesson.likelihoods, MILD, searched * (1.02 - hidden))]
+    return [
+        Part(refilled, 0.45 * share),
+        Part(Kernel.fit(blind, known, choices, random, progress), 0.3 * share, blind_to=column),
+        Part(Forest.fit(blind, known, choices[0], random, progress), 0.25 * share, blind_to=column),
+    ]
 
 
 def with_negatives(weights: Floats, sample: TrainingSet) -> Floats:

@@ -61,7 +61,7 @@ class KernelMachine:
 
 
 def squared_distances(rows: Matrix, others: Matrix) -> Floats:
-    distances = -2 * safe_sparse_dot(rows, others.T, dense_output=True)
+    distances = safe_sparse_dot(-2 * rows, others.T, dense_output=True)
     distances += row_norms(rows, squared=True)[:, None]
     distances += row_norms(others, squared=True)
     distances[distances < 1e-4] = 0  # rounding, which a large gamma would blow up
@@ -69,7 +69,9 @@ def squared_distances(rows: Matrix, others: Matrix) -> Floats:
 
 
 def rbf(distances: Floats, gamma: float) -> Floats:
-    return np.exp(np.maximum(-gamma * distances, _LOWEST_EXPONENT), dtype=np.float64)
+    """Return the kernel in the distances' own precision. Single is enough: libsvm works from a float32 copy."""
+    exponents = distances * -gamma
+    return np.exp(exponents.clip(_LOWEST_EXPONENT, 0, out=exponents), out=exponents)
 
 
 def solve(kernel: Floats, positive: Mask, cost: float, positive_cost: float = 1.0) -> Solution:
@@ -85,8 +87,9 @@ def solve_one_class(kernel: Floats, outside_share: float) -> Solution:
 def _run_libsvm(kernel: Floats, labels: np.ndarray, **problem: object) -> Solution:
     """Call the routine beneath scikit-learn's SVC, whose input checks take three times as long as a small problem."""
     _libsvm.set_verbosity_wrap(0)
+    kernel = np.ascontiguousarray(kernel, dtype=np.float64)
     support, _, _, coefficients, intercept, *_ = _libsvm.fit(
-        np.ascontiguousarray(kernel), labels.astype(np.float64), kernel="precomputed", max_iter=_MOST_STEPS, **problem
+        kernel, labels.astype(np.float64), kernel="precomputed", max_iter=_MOST_STEPS, **problem
     )
     weights = np.zeros(len(kernel))
     weights[support] = coefficients[0]

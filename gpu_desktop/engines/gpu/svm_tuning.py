@@ -8,7 +8,7 @@ from itertools import groupby, product
 
 import numpy as np
 
-from gpu_desktop.base.arrays import Ints, Mask
+from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.gpu.kernel_machine import (
     KernelMachine,
@@ -24,6 +24,7 @@ from gpu_desktop.statistics.measures import auc
 
 GRID = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3)  # of both gamma and C
 FOLDS = 5
+_MANY_ROWS, _FOLDS_OF_MANY_ROWS = 150, 3  # a third of the work, where rows are not scarce
 FIRST_ROUND_ROWS = 200
 FINAL_ROUND_ROWS = 800
 FINALISTS = 5
@@ -31,6 +32,7 @@ COST_RATIOS = (1.0, 2.0, 4.0, 8.0)  # tried by the biased SVM, on top of what ev
 OUTSIDE_SHARE = 0.1  # of the positives, for the one-class SVM
 
 Point = tuple[float, float]  # gamma and C
+Split = tuple[Ints, Ints]  # the rows held out, and the rest
 
 
 class SvmProblem:
@@ -100,30 +102,31 @@ class SvmProblem:
     def _try(self, points: list[Point], rows: Ints, positive_cost: float) -> Iterator[tuple[Point, _Trial]]:
         """Cross-validate points of the grid on some rows."""
         positive, count = self._positive[rows], len(rows)
-        distances = np.vstack([self._distances[np.ix_(rows, rows)], self._unlabeled_distances[:, rows]])
+        distances = np.vstack([self._distances[rows], self._unlabeled_distances]).take(rows, axis=1)
         splits = _splits(positive, self._seed)
         fewer = len(self._positive) / count  # C prices each row, so fewer rows need a higher one to act alike
         for gamma, its_points in groupby(sorted(points), key=lambda point: point[0]):
             costs = [cost for _, cost in its_points]
             kernel = rbf(distances, gamma)
-            margins, ranked, flagged = np.empty((len(costs), count)), np.zeros(len(costs)), np.zeros(len(costs))
-            for held, rest in splits:
-                columns = kernel.take(rest, axis=1)
-                square, binding = columns[rest], True
-                for index, cost in enumerate(costs):
-                    if binding:  # once no weight reaches C, a higher C has the same solution
-                        self._progress.check()
-                        solution = solve(square, positive[rest], cost * fewer, positive_cost)
-                        binding = np.abs(solution.weights).max() >= 0.999 * cost * fewer * min(positive_cost, 1)
-                        found = solution.margins(columns)
-                    margins[index, held] = found[held]
-                    flagged[index] += (found[count:] > 0).mean() / len(splits)
-                    if len(tested := held[positive[held]]):
-                        ranked[index] += auc(found[tested], found[count:]) * len(tested) / positive.sum()
-            for index, cost in enumerate(costs):
-                called = margins[index] > 0
-                trial = _Trial(called[positive].mean(), called[~positive].mean(), flagged[index], ranked[index])
-                yield (gamma, cost), trial
+            weights, intercepts = np.zeros((len(costs), len(splits), count)), np.empty((len(costs), len(splits), 1))
+            for split, (_, rest) in enumerate(splits):
+                square = kernel[rest].take(rest, axis=1)
+                solutions = self._path(square, positive[rest], [cost * fewer for cost in costs], positive_cost)
+                for index, solution in enumerate(solutions):
+                    weights[index, split, rest], intercepts[index, split] = solution.weights, solution.intercept
+            margins = (weights.reshape(-1, count) @ kernel.T).reshape(len(costs), len(splits), -1) + intercepts
+            for cost, its_margins in zip(costs, margins, strict=True):
+                yield (gamma, cost), _Trial.of(its_margins, positive, splits)
+
+    def _path(self, kernel: Floats, positive: Mask, costs: list[float], positive_cost: float) -> Iterator[Solution]:
+        """Solve for each of some rising costs. Once no weight reaches its cost, all higher ones have that solution."""
+        kernel, binding = kernel.astype(np.float64), True
+        for cost in costs:
+            if binding:
+                self._progress.check()
+                solution = solve(kernel, positive, cost, positive_cost)
+                binding = np.abs(solution.weights).max() >= 0.999 * cost * min(positive_cost, 1)
+            yield solution
 
 
 @dataclass(frozen=True)
@@ -133,12 +136,23 @@ class _Trial:
     flagged: float  # the share of unlabeled rows called positive
     ranking: float  # the AUC of held-out positives against unlabeled rows
 
+    @classmethod
+    def of(cls, margins: Floats, positive: Mask, splits: list[Split]) -> _Trial:
+        """Take each split's margins (down) for the labelled rows and then the unlabeled ones (across)."""
+        called, unlabeled = np.empty_like(positive), margins[:, len(positive) :]
+        ranking = 0.0
+        for (held, _), found, others in zip(splits, margins, unlabeled, strict=True):
+            called[held] = found[held] > 0
+            if len(tested := held[positive[held]]):
+                ranking += auc(found[tested], others) * len(tested)
+        return cls(called[positive].mean(), called[~positive].mean(), (unlabeled > 0).mean(), ranking / positive.sum())
+
     @property
     def loss(self) -> float:
         """Reliable negatives are easy by design, so errors alone leave many ties; the ranking tells those apart."""
         return (1 - self.recall + self.false_alarms) / 2 - self.ranking
 
 
-def _splits(strata: Mask, seed: int) -> list[tuple[Ints, Ints]]:
-    folds = assign_folds(strata, FOLDS, seed)
+def _splits(strata: Mask, seed: int) -> list[Split]:
+    folds = assign_folds(strata, FOLDS if len(strata) < _MANY_ROWS else _FOLDS_OF_MANY_ROWS, seed)
     return [(np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)) for fold in np.unique(folds)]

@@ -151,7 +151,7 @@ class RowCard(Card):
             self._explain()
         else:
             stored = len(listing.ranking.reasons)
-            self.reasons.show_chart(None, f"The project keeps the reasons of the first {stored:,} rows.")
+            self.reasons.show_chart(None, f"Reasons are kept for the first {stored:,} rows.")
             self.explain_button.show()
         work = partial(informants.lookalikes, row)
         inquiries.start(Job("", work, partial(self._show_lookalikes, listing, row), key="lookalikes"))

@@ -14,7 +14,8 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.gui.candidates.chance_bar import ChanceBar
 from gpu_desktop.gui.candidates.desk import Desk
 from gpu_desktop.gui.candidates.listing import Field, Query, arrange
-from gpu_desktop.gui.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, cell_line
+from gpu_desktop.gui.candidates.pinned_column import PinnedColumn
+from gpu_desktop.gui.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, Index, cell_line
 from gpu_desktop.gui.icons import icon
 from gpu_desktop.gui.theme import HUGE, SMALL, TINY, theme
 from gpu_desktop.gui.widgets.controls import TableView
@@ -45,6 +46,7 @@ class CandidateTable(TableView):
         self._desk = desk
         self.query = self._shown = Query()
         self.candidates = CandidateModel(desk, self)
+        self.pinned = PinnedColumn(self, _NAME_COLUMN)
         self.setModel(self.candidates)
         self.setItemDelegateForColumn(_CHANCE_COLUMN, ChanceBar(self.candidates, self))
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + SMALL)
@@ -132,6 +134,12 @@ class CandidateTable(TableView):
     def keyboardSearch(self, search: str) -> None:
         """Qt would read every row on this thread; the search box does it in the background."""
 
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        covered = self.pinned.width() - self.columnViewportPosition(current.column())
+        if self.pinned.isVisible() and current.column() != previous.column() and previous.isValid() and covered > 0:
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - covered)
+
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         # Qt's own version lists every selected cell for screen readers, which learn of the current row anyway.
         self.viewport().update()
@@ -185,6 +193,7 @@ class CandidateTable(TableView):
         self.candidates.show_list(new)
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self._size_columns()
+        self.horizontalScrollBar().setValue(0)
         self.started_over.emit()
         if new is not None:  # take up the review where it was left
             self._go_to(int(np.isin(new.ranking.rows, rows_marked(self._desk.decisions, *Mark)).argmin()), _NAME_COLUMN)

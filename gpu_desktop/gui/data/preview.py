@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QWidget
 
 from gpu_desktop.gui.data.column_model import Index
-from gpu_desktop.gui.data.reading_form import ReadingForm
+from gpu_desktop.gui.data.reading_form import ReadingForm, changed
 from gpu_desktop.gui.opening import Opener
-from gpu_desktop.gui.theme import HUGE, MEDIUM
+from gpu_desktop.gui.theme import HUGE, LARGE, MEDIUM
 from gpu_desktop.gui.widgets.controls import TableView, button, label, tooltip
-from gpu_desktop.gui.widgets.layout import STRETCH, Card, row
+from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row, scrolling
 from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.table import Table
 
@@ -61,7 +61,8 @@ class Preview(QWidget):
         self.form.edited.connect(self._change)
         self.guess_again = button("Guess again", self._guess, "refresh")
         self._advice = label(role="small", wrap=True)
-        card = Card("How it was read", self._advice, self.form, row(STRETCH, self.guess_again), STRETCH)
+        parts = label("How it was read", "heading"), self._advice, self.form, row(STRETCH, self.guess_again)
+        card = panel(column(scrolling(column(*parts, STRETCH, margin=LARGE))), "card")
         card.setFixedWidth(side_width)
         self.setLayout(row((self.view, 1), card, gap=MEDIUM))
 
@@ -84,14 +85,14 @@ class Preview(QWidget):
 
     def _fit_columns(self) -> None:
         metrics, table = self.view.fontMetrics(), self.model.table
-        for place, column in enumerate(table.columns[:_FITTED_COLUMNS] if table else ()):
-            longest = max(column.cells(slice(30)), key=len, default="")[:_LONGEST_CELL]
-            width = max(round(1.2 * metrics.horizontalAdvance(column.name)), metrics.horizontalAdvance(longest))
+        for place, cells in enumerate(table.columns[:_FITTED_COLUMNS] if table else ()):
+            longest = max(cells.cells(slice(30)), key=len, default="")[:_LONGEST_CELL]
+            width = max(round(1.2 * metrics.horizontalAdvance(cells.name)), metrics.horizontalAdvance(longest))
             self.view.setColumnWidth(place, min(width + HUGE, _WIDEST_COLUMN))
 
     def _change(self, name: str, value: Any) -> None:
         if source := self._opener.source_to_read_again():
-            self._opener.read_again(replace(source, options=replace(source.options, **{name: value})))
+            self._opener.read_again(replace(source, options=changed(source.options, name, value)))
 
     def _guess(self) -> None:
         if source := self._opener.source_to_read_again():

@@ -1,7 +1,7 @@
 """Every guess about how a file is laid out, open to change."""
 
 from collections.abc import Mapping
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -15,8 +15,12 @@ from gpu_desktop.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, NO
 
 _GUESS = "Guess"
 _BY_COLUMN = "As each column shows"
-_LEFT_OPEN = -1  # a spin box's stand-in for None
 _MOST_LINES = 999_999
+
+
+def changed(options: ReadOptions, name: str, value: Any) -> ReadOptions:
+    """Return `options` with one field changed. Where the data starts is guessed anew under another header."""
+    return replace(replace(options, first_row=None) if name == "header_row" else options, **{name: value})
 
 
 class ReadingForm(QWidget):
@@ -34,8 +38,10 @@ class ReadingForm(QWidget):
         separators = {sign: name.capitalize() for sign, name in SEPARATORS.items()}
         self._add_picker("separator", "Separator", {None: _GUESS, **separators})
         self._add_picker("quotes", "Quote marks", {None: _GUESS, True: "Enclose cells", False: "Are plain text"})
-        self._add_counter("header_row", "Header", "On line ", "")
-        self._add_counter("footer_rows", "Skip at the end", "", " rows")
+        self._add_counter("header_row", "Header", "On line ")
+        self._add_counter("first_row", "Data starts", "On line ")
+        self._add_counter("footer_rows", "Footer rows", "")
+        self._add_picker("keep_rows", "Subtotal rows", {False: "Skip, with headings", True: "Keep as data"})
         self._add_picker("decimal", "Numbers", {None: _BY_COLUMN, **DECIMAL_MARKS})
         self._add_picker("date_order", "Dates", {None: _BY_COLUMN, **DATE_ORDERS})
 
@@ -47,9 +53,10 @@ class ReadingForm(QWidget):
             self._form.setRowVisible(field, applies)
             with QSignalBlocker(field):
                 if isinstance(field, QSpinBox):
-                    field.setMinimum(_LEFT_OPEN if may_guess else 0)
-                    field.setSpecialValueText(_GUESS if may_guess else "None")
-                    field.setValue(_LEFT_OPEN if value is None else value)
+                    can_be_none = name != "first_row"
+                    field.setMinimum((0 if can_be_none else 1) - may_guess)  # one below the least stands for a guess
+                    field.setSpecialValueText(_GUESS if may_guess else "None" if can_be_none else "")
+                    field.setValue(field.minimum() if value is None else value)
                     continue
                 if value not in field.values:
                     field.values.append(value)
@@ -61,16 +68,13 @@ class ReadingForm(QWidget):
         picker.activated.connect(lambda: self.edited.emit(name, picker.value))
         self._form.addRow(label(caption), picker)
 
-    def _add_counter(self, name: str, caption: str, prefix: str, suffix: str) -> None:
-        box = self.fields[name] = QSpinBox(maximum=_MOST_LINES, prefix=prefix, suffix=suffix, keyboardTracking=False)
+    def _add_counter(self, name: str, caption: str, prefix: str) -> None:
+        box = self.fields[name] = QSpinBox(maximum=_MOST_LINES, prefix=prefix, keyboardTracking=False)
         box.setAccessibleName(caption)
         if name == "header_row":
             box.setToolTip(f"The line that names the columns; {NO_HEADER} if there is none")
-        box.valueChanged.connect(partial(self._count, name))
+        box.valueChanged.connect(lambda value: self.edited.emit(name, None if box.text() == _GUESS else value))
         self._form.addRow(label(caption), box)
-
-    def _count(self, name: str, value: int) -> None:
-        self.edited.emit(name, None if value == _LEFT_OPEN else value)
 
 
 class ReadingDialog(QDialog):
@@ -79,7 +83,7 @@ class ReadingDialog(QDialog):
     def __init__(self, parent: QWidget, problem: str, options: ReadOptions) -> None:
         super().__init__(parent)
         self.setWindowTitle("How to read the file")
-        self.changes: dict[str, Any] = {}
+        self.options = options
         self.form = ReadingForm()
         self.form.show_options(options, may_guess=True)
         self.form.edited.connect(self._note)
@@ -90,4 +94,5 @@ class ReadingDialog(QDialog):
         self.setMinimumWidth(480)
 
     def _note(self, name: str, value: object) -> None:
-        self.changes[name] = value
+        self.options = changed(self.options, name, value)
+        self.form.show_options(self.options, may_guess=True)

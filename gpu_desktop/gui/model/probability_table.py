@@ -18,7 +18,7 @@ from gpu_desktop.gui.widgets.controls import TableView, tooltip
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
-_NAME_LETTERS, _STATE_LETTERS = 18, 10
+_NAME_LETTERS, _STATE_LETTERS = 16, 10
 _DRAWS = 2000
 _RARE = 0.02  # of the positives
 _EVEN = 0.02  # the gap between the largest and smallest probability, where no row has moved them apart
@@ -91,8 +91,8 @@ class _Probabilities(QAbstractTableModel):
         if orientation is Qt.Orientation.Horizontal or role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         if section < len(self.parents):
-            words = f"{'and' if section else 'If'} {self.parents[section].name} is"
-            return wrapped(words, _NAME_LETTERS) if role == _Role.DisplayRole else tooltip(words)
+            name, opening = self.parents[section].name, "and" if section else "If"
+            return f"{opening} {wrapped(name, _NAME_LETTERS)} is" if role == _Role.DisplayRole else tooltip(name)
         state = self._variable.states[section - len(self.parents)]
         return shortened(state, _NAME_LETTERS) if role == _Role.DisplayRole else tooltip(state)
 
