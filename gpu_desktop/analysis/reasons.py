@@ -183,7 +183,7 @@ def _effects(model: Model, records: Records, swaps: list[Swaps], progress: Progr
     scores = model.score(Records(tuple(columns)), progress)
     falls = np.split(scores[sources] - scores, [len(records), *ends[:-1]])[1:]
     return [
-        np.bincount(swap.subjects, swap.weights * fall, len(swap.subject_rows))
+        np.bincount(swap.subjects, swap.weights * fall, len(swap.subject_rows)).astype(float)
         for swap, fall in zip(swaps, falls, strict=True)
     ]
 

@@ -127,7 +127,9 @@ def tally(decisions: Mapping[int, Decision], ranking: Ranking, view: Outlook) ->
     is_open = np.ones(len(ranking.table), dtype=bool)
     is_open[settled] = False
     return Tally(
-        *(len(rows_marked(decisions, mark)) for mark in (Mark.CONFIRMED, Mark.REJECTED, Mark.UNSURE)),
+        confirmed=len(rows_marked(decisions, Mark.CONFIRMED)),
+        rejected=len(rows_marked(decisions, Mark.REJECTED)),
+        unsure=len(rows_marked(decisions, Mark.UNSURE)),
         promised=sum(decisions[int(row)].promised for row in settled),
         left=float(view.probabilities[is_open[ranking.rows]].sum()),
     )

@@ -25,7 +25,7 @@ class Spool:
         self._database, self._top, self._progress = database, top, progress
         self._name = ""
         self._names: list[str] = []
-        self._best = np.empty(0)  # the `top` best scores so far, falling
+        self._best: Floats = np.empty(0)  # the `top` best scores so far, falling
         self.count = 0
         database.executescript(
             "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"

@@ -8,7 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
-from gpu_desktop.features.records import MISSING, CategoryColumn, Column, Levels, NumberColumn, Records, TermColumn
+from gpu_desktop.features.records import (
+    MISSING,
+    CategoryColumn,
+    Column,
+    Levels,
+    NumberColumn,
+    Records,
+    TermColumn,
+    with_values,
+)
 from gpu_desktop.features.terms import Terms
 
 _STAND_INS = 4  # usual values tried for each cell
@@ -42,7 +51,7 @@ def usual_values(background: Column) -> UsualValues:
         values = np.sort(values)[((np.arange(_STAND_INS) + 0.5) / _STAND_INS * len(values)).astype(int)]
     distinct, counts = np.unique(values, return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[:_STAND_INS]
-    return UsualValues(replace(background, values=distinct[commonest]), counts[commonest] / counts[commonest].sum())
+    return UsualValues(with_values(background, distinct[commonest]), counts[commonest] / counts[commonest].sum())
 
 
 def value_swaps(records: Records, index: int, usual: UsualValues) -> Swaps:

@@ -38,8 +38,8 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
         axes.set_xticks([])
         axes.spines[:].set_visible(False)
         for words, side, align in (("◀ against", -4, "right"), ("for ▶", 4, "left")):
-            place = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points", "ha": align, "va": "top"}
-            axes.annotate(words, (0, 0), (side, -1), color=palette.muted, fontsize=FONT_SIZE - 0.5, **place)
+            note = axes.annotate(words, (0, 0), (side, -1), ("data", "axes fraction"), "offset points")
+            note.set(ha=align, va="top", color=palette.muted, fontsize=FONT_SIZE - 0.5)
 
     explanation = (
         "Each bar is one of this row's values. It points right if that value lifts the row's score over what other "

@@ -75,7 +75,7 @@ def _fixed_point(values: Floats | Ints, decimals: int) -> list[str]:
     """Spell numbers a decimal place at a time, which is several times as fast as a number at a time."""
     rest = np.rint(np.abs(values) * 10.0**decimals).astype(np.int64)
     needs_sign = (values < 0) & (rest > 0)
-    places = []
+    places: list[np.ndarray] = []
     while len(places) <= decimals or rest.any() or needs_sign.any():
         is_digit = (rest > 0) | (len(places) <= decimals)
         rest, digits = np.divmod(rest, 10)

@@ -124,7 +124,7 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
         data=_data(ranking),
         notes=list(ranking.notes),
         model_charts=_model_charts(ranking),
-        comparison=comparison and _comparison_part(comparison),
+        comparison=_comparison_part(comparison) if comparison else None,
         method=[f"{engine.title}. {engine.summary}", " ".join(ranking.description), _ESTIMATION],
         sources=_sources([engine, *compared]),
         run=_run(ranking),

@@ -165,7 +165,7 @@ def _learn_terms(column: TermColumn, known: Mask, most: int) -> tuple[_Presence,
     in_known = column.terms.cells_holding(column.values[known])
     in_others = column.terms.cells_holding(column.values[~known])
     shares = in_known / max(known.sum(), 1), in_others / max((~known).sum(), 1)
-    information = _entropy(sum(shares) / 2) - (_entropy(shares[0]) + _entropy(shares[1])) / 2
+    information = _entropy((shares[0] + shares[1]) / 2) - (_entropy(shares[0]) + _entropy(shares[1])) / 2
     words = best_words(column.terms, (information + 1e-9) * (in_known + in_others > 1), most)
     if not words:
         words = [""]  # a constant stand-in: every column has at least one variable

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +15,7 @@ from gpu_desktop.features.codes import Discretizer, one_hot
 from gpu_desktop.features.records import Column, NumberColumn, Records, TermColumn
 from gpu_desktop.features.terms import best_words
 
-Matrix = Floats | sparse.csr_matrix
+Matrix: TypeAlias = Floats | sparse.csr_matrix
 
 MOST_CATEGORIES = 100
 MOST_WORDS = 50_000

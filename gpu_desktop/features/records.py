@@ -84,4 +84,4 @@ def positions(rows: np.ndarray) -> Ints:
 
 
 def with_values(column: Column, values: np.ndarray) -> Column:
-    return replace(column, values=values)
+    return replace(column, values=values)  # type: ignore[arg-type]  # mypy wants floats and integers at once

@@ -73,5 +73,5 @@ def best_words(terms: Terms, merit: np.ndarray, most: int) -> list[str]:
     useful = np.flatnonzero(merit > 0)
     if len(useful) > most:
         useful = useful[merit[useful] >= np.partition(merit[useful], -most)[-most]]
-    checksums = [crc32(word.encode(errors="replace")) for word in terms.words[useful]]
+    checksums = np.array([crc32(word.encode(errors="replace")) for word in terms.words[useful]])
     return list(terms.words[useful[np.lexsort((checksums, -merit[useful]))[:most]]])

@@ -10,7 +10,7 @@ from gpu_desktop.base.about import NAME, VERSION, bundled
 from gpu_desktop.gui.icons import app_icon
 from gpu_desktop.gui.manual_page import WEB, ManualPage
 from gpu_desktop.gui.theme import HUGE, LARGE, MEDIUM
-from gpu_desktop.gui.widgets.controls import button, label, search_box
+from gpu_desktop.gui.widgets.controls import button, label, named, search_box
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 
 USER_PAGES = ("walk-through", "files", "results", "methods", "command-line")  # in the order a new user needs them
@@ -25,7 +25,8 @@ class HelpWindow(QDialog):
         self._paths = [path for name in USER_PAGES if (path := bundled("docs") / f"{name}.md").is_file()]
         self.search = search_box("Search the guide")
         self.verdict = label(role="small", wrap=True)
-        self.pages = QListWidget(wordWrap=True, accessibleName="Pages of the guide")
+        self.pages = named(QListWidget(), "Pages of the guide")
+        self.pages.setWordWrap(True)
         self.pages.addItems([_title(path) for path in self._paths])
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.page = ManualPage()

@@ -57,7 +57,8 @@ class _Tinter(QObject):
         self._tint()
 
     def _tint(self) -> None:
-        self.parent().setProperty("icon", icon(self._name, self._colour))
+        if target := self.parent():
+            target.setProperty("icon", icon(self._name, self._colour))
 
 
 @cache

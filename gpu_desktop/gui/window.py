@@ -160,7 +160,7 @@ class MainWindow(QMainWindow):
     def _go_to(self, step: Step) -> None:
         """Show a step and put the keyboard on it. Arrow keys in the step bar leave the keyboard there."""
         self.steps.setCurrentIndex(step)
-        page = self._pages.currentWidget()
+        page = self._pages.currentWidget() or self._loading
         self._put_footer_last(page)
         if isinstance(page, Tab):
             control = page.empty.button if page.waiting_for() else page.first_control()
@@ -192,9 +192,9 @@ class MainWindow(QMainWindow):
 
     def _put_footer_last(self, page: QWidget) -> None:
         """Qt puts new widgets at the end of the Tab key's round, which would be after the footer."""
-        last = self.steps.previousInFocusChain()
+        last = self.steps.previousInFocusChain() or self.steps
         while last is not self.steps and not page.isAncestorOf(last):
-            last = last.previousInFocusChain()
+            last = last.previousInFocusChain() or self.steps
         for widget in (self.next, self.back, self.strip.cancel):
             QWidget.setTabOrder(last, widget)
             last = widget

@@ -79,7 +79,8 @@ class Recovery:
             name = secrets.token_hex(4) + SUFFIX
             save_project(self._folder / name, study, progress)
             self._copied, self._copy = study, name
-        latest = _Latest(self._copy, project_path and str(project_path), study.review, study.own_share, study.budget)
+        origin = str(project_path) if project_path else None
+        latest = _Latest(self._copy, origin, study.review, study.own_share, study.budget)
         with atomic_write(self._latest) as draft:
             draft.write_text(json.dumps(cattrs.unstructure(latest)), encoding="utf-8")
         for copy in self._folder.glob(f"*{SUFFIX}"):

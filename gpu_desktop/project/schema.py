@@ -5,6 +5,8 @@ So renaming or removing such a field changes the format: raise `file.FORMAT` and
 here. A new field needs only a default.
 """
 
+import operator
+from functools import partial
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -36,7 +38,7 @@ def study_to_plain(study: Study, archive: Archive) -> dict[str, Any]:
     converter.register_unstructure_hook_func(_is_array, archive.store)
     converter.register_unstructure_hook(Path, Path.as_posix)
     for plain_type in (bool, int, float):  # numpy's scalars pass for these, but JSON refuses them
-        converter.register_unstructure_hook_func(lambda hint, wanted=plain_type: hint is wanted, plain_type)
+        converter.register_unstructure_hook_func(partial(operator.is_, plain_type), plain_type)
     converter.register_unstructure_hook(Table, table_number)
     _add_unions(converter)
     plain = converter.unstructure(study)

@@ -95,7 +95,12 @@ def weigh_suspects(
     if not signs:
         return []
     rivals = [max((other.unevenness for other in signs if other is not sign), default=0.0) for sign in signs]
-    odds = np.array([sign.log_odds(min(rival / min(sign.unevenness, _BEYOND_DOUBT), 1)) for sign, rival in zip(signs, rivals, strict=True)])
+    odds = np.array(
+        [
+            sign.log_odds(min(rival / min(sign.unevenness, _BEYOND_DOUBT), 1))
+            for sign, rival in zip(signs, rivals, strict=True)
+        ]
+    )
     shares = expit(odds.max()) * softmax(2 * odds)
     suspects = []
     for at in np.argsort(-odds, kind="stable"):
@@ -175,7 +180,7 @@ def _unevenness(states: Ints, known: Mask) -> float:
     sizes = np.bincount(states)
     hits, sizes = np.bincount(states, known)[sizes > 0], sizes[sizes > 0]
 
-    def fit(hits: Floats, sizes: Ints) -> float:
+    def fit(hits: np.ndarray, sizes: Ints) -> float:
         return float((xlogy(hits, hits / sizes) + xlogy(sizes - hits, 1 - hits / sizes)).sum())
 
     return fit(hits, sizes) - fit(hits.sum(keepdims=True), sizes.sum(keepdims=True)) - (len(sizes) - 1) / 2

@@ -69,7 +69,8 @@ class Assembly:
 
     def is_all_data(self, batch: Batch) -> bool:
         """Tell whether a batch that did not come from `batches` is free of empty rows and repeated headers."""
-        blank = header = np.arange(len(batch.lines))
+        blank: Ints = np.arange(len(batch.lines))
+        header = blank
         for column in reversed(range(self._layout.width)):
             if not len(blank) and not len(header):
                 break

@@ -63,7 +63,8 @@ def _waiting_rows(lines: Lines, splitter: Splitter) -> Iterator[Row]:
 
 def _take_head(lines: Lines, count: int) -> list[str]:
     """Take enough lines to guess by: `count` that are not comments, or fewer if they are long."""
-    head, size = [], 0
+    head: list[str] = []
+    size = 0
     while count and (size < _SAMPLE_CHARACTERS or len(head) < 5) and (line := lines.take()):
         head.append(line)
         size += len(line)

@@ -74,7 +74,7 @@ def _may_start_with_year(scan: Scan) -> bool:
     if gain or not scan.differ("ymd", others).any():
         return gain > 0
     spans = [np.nanmax(scan.readings[format]) - np.nanmin(scan.readings[format]) for format in ("ymd", others)]
-    return spans[0] < spans[1]
+    return bool(spans[0] < spans[1])
 
 
 def _usual_unit(scan: Scan) -> str:

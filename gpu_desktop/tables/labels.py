@@ -251,7 +251,8 @@ def _match_rows(table: Table, specs: Sequence[ColumnSpec], second: Table, progre
     check_formats(second, [spec for spec in compared if spec.kind in (Kind.NUMBER, Kind.DATE)])
     notes = [replace(note, message=f"{second.name}: {note.message}") for note in second.reading.warnings]
     name = id_column_name(specs)
-    known, repeated = np.zeros(len(table), dtype=bool), ()
+    known = np.zeros(len(table), dtype=bool)
+    repeated: tuple[str, ...] = ()
     by_id = name is not None and name in second.names
     if name is not None and by_id:
         ids, given = table.column(name), second.column(name)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import median_high
 
 from gpu_desktop.base.errors import InputError
@@ -212,7 +212,8 @@ def _with_parts(names: list[str], below: list[str]) -> list[str]:
 
 
 def _carried_on(cells: Sequence[str]) -> list[str]:
-    return list(accumulate(map(tidy, cells), lambda last, cell: cell or last))
+    last = ""
+    return [last := tidy(cell) or last for cell in cells]
 
 
 def _reason(row: Row, top_line: int) -> str:

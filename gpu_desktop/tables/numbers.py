@@ -83,9 +83,7 @@ def read_plain_numbers(texts: Sequence[str]) -> tuple[Floats, Floats] | None:
         cells = joined.replace(",", ".").split("\n") if mark == "," else texts
         values = np.fromiter(map(float, cells), dtype=np.float64, count=len(cells))
         values[np.isinf(values)] = np.nan
-        other = values
-        if mark in joined:
-            other = _by_thousands_mark(cells, values)
+        other = _by_thousands_mark(cells, values) if mark in joined else values
         return (values, other) if mark == "." else (other, values)
     return None
 

@@ -53,7 +53,5 @@ def pack(workspace: Workspace) -> list[Path]:
     shutil.copy(app / "Contents" / "Resources" / NOTICES, volume)
     (volume / "Applications").symlink_to("/Applications")
     image = workspace.dist / f"{COMMAND}-{VERSION}-macos-{platform.machine()}.dmg"
-    run(
-        "hdiutil", "create", "-ov", "-fs", "HFS+", "-format", "ULFO", "-volname", NAME, "-srcfolder", volume, image
-    )
+    run("hdiutil", "create", "-ov", "-fs", "HFS+", "-format", "ULFO", "-volname", NAME, "-srcfolder", volume, image)
     return [image]

@@ -26,7 +26,9 @@ from tests.studies import labelled_frame, task_of
 @pytest.fixture(scope="module")
 def study():
     task = task_of(labelled_frame(rows=150))
-    settings = RunSettings("gpu-bn", {"threshold_share": 0.1, "binning": "width"}, 3, required_arcs=(("size", "colour"),))
+    settings = RunSettings(
+        "gpu-bn", {"threshold_share": 0.1, "binning": "width"}, 3, required_arcs=(("size", "colour"),)
+    )
     ranking, _ = rank(task, settings)
     review = Review(
         {"id:R0001#1": Decision(Mark.CONFIRMED, "größer\nals", np.float64(0.5))}, draw_audit(ranking, 30, 5)

@@ -28,7 +28,7 @@ def test_values_of_a_column_match_in_any_case_and_padding():
 
 
 def test_a_row_cannot_be_both_positive_and_negative():
-    with pytest.raises(InputError, match="Row 2 .* both"):
+    with pytest.raises(InputError, match=r"Row 2 .* both"):
         matched(table_of(id=["a", "b"]), IdList(("b",), negative=("b",)))
 
 

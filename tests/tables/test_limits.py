@@ -58,5 +58,5 @@ def test_a_stray_cell_in_the_far_corner_does_not_end_the_program(tmp_path):
         sheet = book.add_worksheet()
         sheet.write("A1", "id")
         sheet.write("XFD1048576", "x")
-    with pytest.raises(InputError, match="Save (it|the sheet) as CSV"):
+    with pytest.raises(InputError, match=r"Save (it|the sheet) as CSV"):
         read_table(tmp_path / "far.xlsx")

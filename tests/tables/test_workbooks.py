@@ -41,7 +41,7 @@ def test_the_sheet_is_guessed_or_chosen(tmp_path):
     assert (table.reading.options.sheet, rows_of(table)) == ("Assays", records())
     assert '"Cover", "Known"' in notes_of(table)["sheet"]
     assert rows_of(read_table(path, ReadOptions(sheet="known"))) == [["S007"]]
-    with pytest.raises(InputError, match='no sheet "Other". Its sheets are "Cover"'):
+    with pytest.raises(InputError, match=r'no sheet "Other". Its sheets are "Cover"'):
         read_table(path, ReadOptions(sheet="Other"))
 
 

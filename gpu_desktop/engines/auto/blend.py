@@ -80,4 +80,4 @@ def _choose_cut(scores: Floats, sample: TrainingSet, training: TrainingSet, seed
     count = training.known.sum()
     prior = min(max(count + hidden, count * _POSITIVES_TO_A_KNOWN) / len(training), 0.5)
     # The members are shrunk towards even odds, so the prior is too.
-    return float(np.clip(0.8 * np.log((1 - prior) / prior), 0, max(np.median(known), 0)))
+    return float(np.clip(0.8 * np.log((1 - prior) / prior), 0, max(float(np.median(known)), 0)))

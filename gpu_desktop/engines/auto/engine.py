@@ -38,7 +38,9 @@ class Auto(Engine):
         fitted = _Planned(plan, seed).fit_training(training, progress.part(0.15, 0.95))
         final, held_out = cast(Blend, fitted.model_), fitted.held_out_
         densities = [cast(Blend, model).density for model in held_out.models]
-        self._view = build_view(training, final.density, held_out.folds, densities, final.trusted_share, progress.part(0.95, 1))
+        self._view = build_view(
+            training, final.density, held_out.folds, densities, final.trusted_share, progress.part(0.95, 1)
+        )
         self._description = _describe(final, training)
         self.model_, self.held_out_, self.classes_ = final, held_out, fitted.classes_
         return self
@@ -68,16 +70,16 @@ def _describe(blend: Blend, training: TrainingSet) -> list[str]:
         sentences += [
             "That network and a first, rough list told which unlabeled rows could be trusted as negatives.",
             "Then it blended four models: how common each value is among positives (naive Bayes), a weighted sum of "
-            "the columns (logistic regression), likeness to other rows (a kernel model) and a forest of decision trees.",
+            "the columns (logistic regression), likeness to other rows (a kernel model) and a forest of trees.",
         ]
     else:
         sentences.append(
-            "The ranking does not use that network. It blends a weighted sum of the columns (logistic regression) "
-            "with a forest of decision trees."
+            "That network helped to pick negatives. It then blended a weighted sum of the columns (logistic "
+            "regression), likeness to other rows (a kernel model) and a forest of trees."
         )
     if plan.boosting:
         sentences.append(
-            f"Boosted trees, which find columns that act together, did well here and got {plan.boosting:.0%} of the say."
+            f"Boosted trees, which find columns that act together, did well and got {plan.boosting:.0%} of the say."
         )
     for column, share in plan.corrections.items():
         extent = "The whole" if share > 0.99 else f"{share:.0%} of the"

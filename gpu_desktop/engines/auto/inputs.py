@@ -13,7 +13,7 @@ from gpu_desktop.densities.screening import telling_variables
 from gpu_desktop.engines.auto.text import TextScorer
 from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.matrix import MatrixEncoder
-from gpu_desktop.features.records import NumberColumn, Records, TermColumn
+from gpu_desktop.features.records import CategoryColumn, NumberColumn, Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
 
 BINS = 8
@@ -99,7 +99,7 @@ class InputEncoder:
 def _affordable_columns(records: Records, known: Mask, needed: list[int], progress: Progress) -> list[int]:
     """Return all columns or, if the matrix would be too wide, the most telling ones and the `needed`."""
     widths = [
-        2 if isinstance(column, NumberColumn) else min(len(column.levels.texts), 100) for column in records.columns
+        min(len(column.levels.texts), 100) if isinstance(column, CategoryColumn) else 2 for column in records.columns
     ]
     if len(widths) <= _MOST_COLUMNS and sum(widths) <= _MOST_WIDTH:
         return list(range(len(widths)))

@@ -47,7 +47,7 @@ class KernelMachine:
         own, theirs = row_norms(matrix, squared=True), row_norms(self.support, squared=True)
         left = _widened(matrix, own, np.ones_like(own))
         right = (_widened(2 * self.support, -np.ones_like(theirs), -theirs) * np.float32(self.gamma)).T
-        right = right.tocsr() if sparse.issparse(right) else right
+        right = sparse.csr_matrix(right) if sparse.issparse(right) else right
         may_underflow = -2 * self.gamma * (own.max(initial=0) + theirs.max()) < _LOWEST_EXPONENT
         weights = self.solution.weights.astype(np.float32)
         margins = np.empty(len(own))

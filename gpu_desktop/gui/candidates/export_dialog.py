@@ -9,7 +9,7 @@ from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.gui.exports import SHEET_FORMATS
 from gpu_desktop.gui.preferences import recall, remember
 from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL, TINY
-from gpu_desktop.gui.widgets.controls import Picker, button, label
+from gpu_desktop.gui.widgets.controls import Picker, button, label, named
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab"}
@@ -24,10 +24,12 @@ class ExportDialog(QDialog):
         self._shown, self._selected = shown, selected
         self.all_rows = QRadioButton(f"All {counted(total, 'candidate')}")
         self.top_rows = QRadioButton("The top")
-        self.top = QSpinBox(minimum=1, maximum=total, value=top, accessibleName="How many rows from the top")
+        self.top = named(QSpinBox(minimum=1, maximum=total, value=top), "How many rows from the top")
         self.shown_rows = QRadioButton(f"The rows now shown ({len(shown):,})")
-        self.selected_rows = QRadioButton(f"The selected rows ({len(selected):,})", enabled=len(selected) > 0)
-        self.decisions = QRadioButton(f"Only my decisions ({decisions:,})", enabled=decisions > 0)
+        self.selected_rows = QRadioButton(f"The selected rows ({len(selected):,})")
+        self.selected_rows.setEnabled(len(selected) > 0)
+        self.decisions = QRadioButton(f"Only my decisions ({decisions:,})")
+        self.decisions.setEnabled(decisions > 0)
         choices = QButtonGroup(self)
         for each in (self.all_rows, self.top_rows, self.shown_rows, self.selected_rows, self.decisions):
             each.setAccessibleName(each.text())

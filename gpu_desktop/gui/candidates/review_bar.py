@@ -11,7 +11,7 @@ from gpu_desktop.base.errors import counted
 from gpu_desktop.gui.candidates.desk import Desk
 from gpu_desktop.gui.candidates.listing import Show
 from gpu_desktop.gui.theme import HUGE, MEDIUM
-from gpu_desktop.gui.widgets.controls import Picker, button, label
+from gpu_desktop.gui.widgets.controls import Picker, button, label, named
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 
 _USUAL_AUDIT = 30
@@ -94,7 +94,7 @@ class AuditDialog(QDialog):
         self.setWindowTitle("Draw an audit sample")
         tops = {size: f"the top {size:,}" for size in (budget, 3 * budget, 10 * budget) if size < total}
         self.population = Picker("Where to draw from", tops | {total: f"all {total:,} rows"})
-        self.count = QSpinBox(minimum=1, accessibleName="Rows to draw")
+        self.count = named(QSpinBox(minimum=1), "Rows to draw")
         words = (
             "The estimates assume that your known positives are typical. An audit needs no assumption: check every "
             "row of a random sample and mark it, and you get a count of real positives with an exact range. "

@@ -24,7 +24,7 @@ from gpu_desktop.gui.candidates.table_model import MARK_LOOKS, MARK_VERBS
 from gpu_desktop.gui.icons import set_icon
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import ChartView
-from gpu_desktop.gui.widgets.controls import ElidedLabel, button, tooltip
+from gpu_desktop.gui.widgets.controls import ElidedLabel, button, named, tooltip
 from gpu_desktop.gui.widgets.layout import Card, column, panel, row
 from gpu_desktop.gui.worker import Job
 
@@ -60,12 +60,12 @@ class RowCard(Card):
         for mark, each in self.mark_buttons.items():
             each.setCheckable(True)
             set_icon(each, *MARK_LOOKS[mark])
-        self.note = QLineEdit(placeholderText="Add a note (N)", accessibleName="Note on this row", maxLength=2000)
+        self.note = named(QLineEdit(placeholderText="Add a note (N)", maxLength=2000), "Note on this row")
         self.reasons = ChartView(self._session, (300, 60))
         self.explain_button = button("Work out its reasons", self._explain, tip="This rebuilds the model once.")
         self.nearest = ElidedLabel(role="small")
         self.side_by_side = SideBySide()
-        self.pages = QTabBar(accessibleName="About this row", expanding=False, usesScrollButtons=False)
+        self.pages = named(QTabBar(expanding=False, usesScrollButtons=False), "About this row")
         stack = QStackedWidget()
         for title, page in (
             ("Reasons", panel(column((self.reasons, 1), self.explain_button, self.nearest, gap=TINY))),
@@ -93,7 +93,7 @@ class RowCard(Card):
         ranking = listing.ranking if listing else None
         is_new = ranking is not (self._informants and self._informants.ranking)
         if is_new:
-            self._informants = ranking and _Informants(ranking)
+            self._informants = _Informants(ranking) if ranking else None
         if is_new or row != self._row or row is None:
             self._row = row
             self._look_up(listing, row)

@@ -10,7 +10,7 @@ from gpu_desktop.gui.icons import set_icon
 from gpu_desktop.gui.preferences import recall, remember
 from gpu_desktop.gui.theme import LARGE, SMALL, TINY
 from gpu_desktop.gui.widgets.chart_view import ChartView
-from gpu_desktop.gui.widgets.controls import button, label, restyle, tooltip
+from gpu_desktop.gui.widgets.controls import button, label, named, restyle, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row
 
 _FOLDED = "candidates/verdict-folded"
@@ -29,12 +29,13 @@ class VerdictCard(Card):
         self.details = label(role="small", wrap=True)
         for each in (self.headline, self.details):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.budget = QSpinBox(minimum=1, singleStep=10, accelerated=True, accessibleName="Rows I can review")
+        self.budget = named(QSpinBox(minimum=1, singleStep=10), "Rows I can review")
+        self.budget.setAccelerated(True)
         self.budget.setGroupSeparatorShown(True)
         self.budget.setToolTip(tooltip("A dashed line shows where they end, in the chart and in the list."))
-        self.use_own = QCheckBox("I know how many are positive", accessibleName="Use my own share of positives")
+        self.use_own = named(QCheckBox("I know how many are positive"), "Use my own share of positives")
         self.use_own.setToolTip(tooltip(_OWN_SHARE))
-        self.own_share = QDoubleSpinBox(suffix="% of the list", maximum=100, accessibleName="Share of positives")
+        self.own_share = named(QDoubleSpinBox(suffix="% of the list", maximum=100), "Share of positives")
         self.chart = ChartView(self._session, (360, 110))
         self.fold_button = button("", self._fold, role="quiet")
 

@@ -9,7 +9,7 @@ from gpu_desktop.analysis.compare_result import DEFAULT_METHODS, CompareSettings
 from gpu_desktop.engines.registry import ENGINES
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import MEDIUM, SMALL
-from gpu_desktop.gui.widgets.controls import button, label, literal, tooltip
+from gpu_desktop.gui.widgets.controls import button, label, literal, named, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, row, scrolling
 
 
@@ -19,7 +19,7 @@ class MethodsCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__("Methods to compare", margin=MEDIUM)
         self._session = session
-        self.boxes = {name: QCheckBox(literal(each.title), accessibleName=each.title) for name, each in ENGINES.items()}
+        self.boxes = {name: named(QCheckBox(literal(each.title)), each.title) for name, each in ENGINES.items()}
         self.use_buttons = {name: button("Use", partial(self.rank_with, name), role="quiet") for name in ENGINES}
         self._badges = {name: label("In use", "badge") for name in ENGINES}
         lines = []
@@ -32,7 +32,8 @@ class MethodsCard(Card):
             self.use_buttons[name].setToolTip(tooltip(f"Rank the candidates again with {engine.title}."))
             self._badges[name].setFixedHeight(self.fontMetrics().height() + 4)
             lines.append(row((self.boxes[name], 1), self.use_buttons[name], self._badges[name], gap=0))
-        self.use_truth = QCheckBox("Measure against the true classes", checked=True)
+        self.use_truth = QCheckBox("Measure against the true classes")
+        self.use_truth.setChecked(True)
         self.use_truth.setAccessibleName(self.use_truth.text())
         self.use_truth.setToolTip(tooltip("Untick to see the estimates that you would get without that column."))
         self.start_button = button("Compare", self.start_wanted.emit, "run", "primary")

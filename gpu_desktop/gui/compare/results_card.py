@@ -12,7 +12,7 @@ from gpu_desktop.gui.exports import SHEET_FORMATS, export
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL, TINY, theme
 from gpu_desktop.gui.widgets.chart_view import ChartView
-from gpu_desktop.gui.widgets.controls import Picker, button, label, tooltip
+from gpu_desktop.gui.widgets.controls import Picker, button, label, named, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, row
 from gpu_desktop.gui.widgets.messages import Banner
 
@@ -32,11 +32,11 @@ class ResultsCard(Card):
         self.side = Picker("Which class's F-score is shown", _CLASSES, letters=23)
         self.side.setToolTip(tooltip("Finding positives is your job. The GPU paper reports the negative class."))
         self.export_button = button("Export tables…", self.export_tables, "export")
-        self.pages = QTabBar(accessibleName="Charts and tables", expanding=False)
+        self.pages = named(QTabBar(expanding=False), "Charts and tables")
         for name in (*CHART_NAMES, "Tables"):
             self.pages.addTab(name)
         self.chart = ChartView(session)
-        self.tables = QTextBrowser(accessibleName="The comparison's tables, and how they were measured")
+        self.tables = named(QTextBrowser(), "The comparison's tables, and how they were measured")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.chart)
         self._stack.addWidget(self.tables)

@@ -92,7 +92,7 @@ class ColumnPanel(QWidget):
         self.role.show_value(role)
         self._meaning.setText(MEANINGS[role] if role else "")
         self.kind.show_value(kind)
-        self.format.offer(_FORMATS.get(kind, {}))
+        self.format.offer(_FORMATS.get(kind, {}) if kind else {})
         self.format.setPlaceholderText("As the cells show")
         self.format.show_value(_common([_format(spec) for spec in specs]))
         self._form.setRowVisible(self.format, kind in _FORMATS)

@@ -69,7 +69,8 @@ class ReadingForm(QWidget):
         self._form.addRow(label(caption), picker)
 
     def _add_counter(self, name: str, caption: str, prefix: str) -> None:
-        box = self.fields[name] = QSpinBox(maximum=_MOST_LINES, prefix=prefix, keyboardTracking=False)
+        box = self.fields[name] = QSpinBox(maximum=_MOST_LINES, prefix=prefix)
+        box.setKeyboardTracking(False)
         box.setAccessibleName(caption)
         if name == "header_row":
             box.setToolTip(f"The line that names the columns; {NO_HEADER} if there is none")

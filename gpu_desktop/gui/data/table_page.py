@@ -137,7 +137,7 @@ class TablePage(QWidget):
 
     def _choose_columns(self) -> None:
         ranges = self.columns.selectionModel().selection()
-        rows = {each for part in ranges for each in range(part.top(), part.bottom() + 1)}
+        rows = {each for part in ranges.toList() for each in range(part.top(), part.bottom() + 1)}
         self.panel.choose([self.model.shown[each] for each in sorted(rows)])
 
     def _show_sheets(self, reading: Reading) -> None:

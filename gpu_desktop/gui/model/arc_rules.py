@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from gpu_desktop.engines.registry import ENGINES
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import SMALL
-from gpu_desktop.gui.widgets.controls import Picker, button, label
+from gpu_desktop.gui.widgets.controls import Picker, button, label, named
 from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
 
 NamedArc = tuple[str, str]
@@ -24,7 +24,7 @@ class ArcRules(QWidget):
         self.require_button = button("Require it", self._require, tip="The network must have this arrow.")
         self.forbid_button = button("Forbid it", self._forbid, tip="No arrow may join the two, in either direction.")
         self._editor = panel(column(row(self.direction, (self.other, 1)), row(self.require_button, self.forbid_button)))
-        self.rules = QListWidget(accessibleName="Your rules for the network")
+        self.rules = named(QListWidget(), "Your rules for the network")
         self.remove_button = button("Remove rule", self._remove)
         heading = row(label("Your rules", "strong"), STRETCH, self.remove_button)
         layout = column(self.hint, self._editor, heading, (self.rules, 1))

@@ -10,7 +10,7 @@ from gpu_desktop.gui.model.probability_table import ProbabilityTable
 from gpu_desktop.gui.model.what_if import WhatIf
 from gpu_desktop.gui.session import Session
 from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY
-from gpu_desktop.gui.widgets.controls import ElidedLabel, button, label
+from gpu_desktop.gui.widgets.controls import ElidedLabel, button, label, named
 from gpu_desktop.gui.widgets.layout import Card, column, panel, row
 
 
@@ -26,7 +26,7 @@ class NodeCard(Card):
         self.arc_rules = ArcRules(session)
         table = column(self.caption, (self.probabilities, 1))
         table.setContentsMargins(0, SMALL, 0, 0)
-        self.pages = QTabWidget(accessibleName="About this column")
+        self.pages = named(QTabWidget(), "About this column")
         self.pages.tabBar().setAccessibleName("About this column")
         self.pages.addTab(panel(table), "Probabilities")
         self.pages.addTab(self.what_if, "What if")

@@ -61,7 +61,8 @@ class SettingsForm(QWidget):
             picker = Picker(setting.label, setting.options, letters=20)
             picker.activated.connect(lambda: self._edit(setting, picker.value))
             return picker
-        box = QDoubleSpinBox(keyboardTracking=False)
+        box = QDoubleSpinBox()
+        box.setKeyboardTracking(False)
         box.setAccessibleName(setting.label)
         finest = min((abs(end) for end in (setting.low, setting.high) if end), default=1)
         box.setDecimals(0 if setting.whole else max(2, math.ceil(-math.log10(finest))))

@@ -46,7 +46,8 @@ class KnownTab(Tab):
         for way, (radio, source) in enumerate(zip(self.ways, self._sources, strict=True)):
             self._group.addButton(radio, way)
             self._pages_of_ways.addWidget(source)
-            source.chosen.connect(self._apply)
+        for chosen in (self.column.chosen, self.file.chosen, self.pasted.chosen):
+            chosen.connect(self._apply)
         self._group.idClicked.connect(self._change_way)
         choice = Card(
             "Which rows do you know to be positive?", row(*self.ways, STRETCH, gap=HUGE), (self._pages_of_ways, 1)

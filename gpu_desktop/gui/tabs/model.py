@@ -92,5 +92,5 @@ class ModelTab(Tab):
         self.graph.view.setFocus()
 
     def _show_component(self) -> None:
-        self.node.what_if.show_network(self._ranking and self._ranking.density, self.graph.component)
+        self.node.what_if.show_network(self._ranking.density if self._ranking else None, self.graph.component)
         self.choose(self.graph.view.node)
