@@ -16,7 +16,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _LATIN = ("cp1252", "mac-roman", "cp850", "cp1250", "cp1254")
-_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x80-\xffA-Za-z]{0,60}")
+# In East Asian encodings a letter's second byte can be any from @ on.
+_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]{0,999}")
 # What Western text does not hold: long runs of accents, rare signs, and symbols or capitals in mid-word.
 _NOT_WESTERN = re.compile(
     r"[^\x00-\x7f]{4}|[À-ÿ]{3}|[\ufffdƒˆ˜¤¦¨¬¯¸]|[^\W\d][‚„†‡‰‹›¡¢£¥§©±³¶¹¼½¾¿÷][^\W\d]|[a-z][À-ÖØ-ÞŠŒŽŸ]"

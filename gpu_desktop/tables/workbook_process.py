@@ -68,8 +68,11 @@ def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> No
         pipe.send(Refusal(str(error)))
     except PasswordError:
         pipe.send(Refusal(f"{name} is protected by a password. Save a copy without one."))
-    except CalamineError:
-        pipe.send(Refusal(f"{name} is damaged, or not a workbook. If it is an archive, unpack it first."))
+    except CalamineError as error:
+        if "limit exceeded" in str(error):  # the library has no class for this
+            pipe.send(Refusal(f"{name} spans too many cells; one stray cell far away can do that. Save it as CSV."))
+        else:
+            pipe.send(Refusal(f"{name} is damaged, or not a workbook. If it is an archive, unpack it first."))
 
 
 def cell_text(value: object) -> str:
