@@ -21,8 +21,14 @@ def _fitted(estimator, matrix, labels):
 
 
 def _elkan_noto(classifier, matrix, labels, seed):
-    estimator = pulearn.ElkanotoPuClassifier(classifier, hold_out_ratio=0.2, random_state=seed)
-    return _fitted(estimator, matrix, labels)
+    for draw in range(seed, seed + 50_000, 1000):
+        estimator = pulearn.ElkanotoPuClassifier(classifier, hold_out_ratio=0.2, random_state=draw)
+        try:
+            return _fitted(estimator, matrix, labels)
+        except ValueError as error:
+            if "No positive examples" not in str(error):  # an unlucky hold-out is drawn again, not held against it
+                raise
+    raise RuntimeError("No hold-out had a known positive.")
 
 
 PEERS = {

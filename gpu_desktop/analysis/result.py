@@ -8,16 +8,15 @@ from enum import StrEnum
 from gpu_desktop.analysis.task import Task
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.engines.density_view import DensityView
+from gpu_desktop.engines.registry import DEFAULT_ENGINE
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.statistics.hidden_share import HiddenShare
 from gpu_desktop.tables.table import Table
 
-DEFAULT_METHOD = "auto"
-
 
 @dataclass(frozen=True)
 class RunSettings:
-    method: str = DEFAULT_METHOD
+    method: str = DEFAULT_ENGINE
     options: dict[str, SettingValue] = field(default_factory=dict)  # the engine's settings, where not its defaults
     seed: int = 0
     forbidden_arcs: tuple[tuple[str, str], ...] = ()  # (parent, child), by the names of the network's variables

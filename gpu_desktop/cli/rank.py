@@ -8,7 +8,7 @@ import numpy as np
 
 from gpu_desktop.analysis.outlook import outlook
 from gpu_desktop.analysis.rank import rank
-from gpu_desktop.analysis.result import DEFAULT_METHOD, Ranking, RunSettings
+from gpu_desktop.analysis.result import Ranking, RunSettings
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.analysis.verdict import verdict
 from gpu_desktop.base.errors import InputError, quoted
@@ -16,7 +16,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.inputs import add_task_flags, share, task_from_flags, whole_number
 from gpu_desktop.cli.outputs import add_list_flags, check_targets, csv_options
 from gpu_desktop.cli.terminal import tell, terminal_progress, warn
-from gpu_desktop.engines.registry import ENGINES, engine_class, find_setting
+from gpu_desktop.engines.registry import DEFAULT_ENGINE, ENGINES, engine_class, find_setting
 from gpu_desktop.export.candidates import write_candidates
 from gpu_desktop.export.summary import write_summary
 
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_task_flags(parser)
     method = parser.add_argument_group("the method")
     method.add_argument(
-        "--method", default=DEFAULT_METHOD, metavar="NAME", help=f"{', '.join(ENGINES)} (default: {DEFAULT_METHOD})"
+        "--method", default=DEFAULT_ENGINE, metavar="NAME", help=f"{', '.join(ENGINES)} (default: {DEFAULT_ENGINE})"
     )
     method.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="change one of its settings")
     method.add_argument("--seed", type=partial(whole_number, 0), default=0, metavar="N", help="(default: 0)")
