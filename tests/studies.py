@@ -23,7 +23,7 @@ def labelled_frame(**planting):
 def task_of(frame):
     table = read_pasted(frame.to_csv(index=False))
     task = Task(table, guess_columns(table), ColumnValues("known", ("yes",)))
-    for name, role in (("name", Role.ID), ("known", Role.LABEL), ("truth", Role.TRUTH)):
+    for name, role in (("name", Role.ID), ("known", Role.LABEL), ("truth", Role.TRUTH), ("group", Role.GROUP)):
         if name in frame:
             task = task.with_role(name, role)
     return task

@@ -22,3 +22,10 @@ def planted_table(rows=400, positive_share=0.4, known_share=0.4, seed=0):
         }
     )
     return frame, truth & (random.random(rows) < known_share), truth
+
+
+def planted_scores(known, unlabeled, share, distance, seed=0):
+    """Return (known scores, unlabeled scores, truth). Positives score `distance` standard deviations higher."""
+    random = np.random.default_rng(seed)
+    truth = random.random(unlabeled) < share
+    return random.normal(distance, 1, known), random.normal(distance * truth, 1), truth

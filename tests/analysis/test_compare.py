@@ -14,10 +14,11 @@ from gpu_desktop.analysis.task import prepare
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.ptan import PTAN
-from tests.comparisons import frame_task, labelled_frame, small_comparison
+from tests.comparisons import small_comparison
+from tests.studies import labelled_frame, task_of
 
 FRAME = labelled_frame()
-TASK = frame_task(FRAME)
+TASK = task_of(FRAME)
 ESTIMATED = CompareSettings(("pnb",), hidden_share=0.3, use_truth=False)
 
 
@@ -55,7 +56,7 @@ def test_with_truth_there_is_a_ceiling_and_thirty_trials():
 
 def test_estimates_come_near_the_truth_with_one_share_for_all(monkeypatch):
     monkeypatch.setattr(job, "DEFAULT_ENGINE", "elkan-noto")
-    task = frame_task(labelled_frame(rows=2000))
+    task = task_of(labelled_frame(rows=2000))
     result = compare(task, replace(ESTIMATED, hidden_share=None))
     prepared = prepare(task)
     listed = prepared.training.unlabeled
@@ -111,7 +112,7 @@ def test_options_reach_their_method_and_threads_change_nothing(monkeypatch):
 
 
 def test_groups_stay_whole_and_set_the_number_of_folds():
-    task = frame_task(FRAME.assign(group=np.arange(len(FRAME)) % 3))
+    task = task_of(FRAME.assign(group=np.arange(len(FRAME)) % 3))
     plan = plan_without_truth(prepare(task).training, seed=0)
     assert not set(plan.training(0, 1.0).groups) & set(plan.rows.groups[plan.tested(0)])
     assert compare(task, replace(ESTIMATED, methods=("elkan-noto",))).fold_count == 3
@@ -120,14 +121,14 @@ def test_groups_stay_whole_and_set_the_number_of_folds():
 def test_a_long_list_is_sampled_and_said_to_be(monkeypatch):
     monkeypatch.setattr(compare_plan, "MOST_TESTED", 200)
     result, whole = compare(TASK, ESTIMATED), small_comparison(False)
-    assert result.top_k[-1] == (FRAME["label"] == "").sum()
+    assert result.top_k[-1] == (FRAME["known"] == "").sum()
     assert result.methods[0].figures.recall == whole.methods[0].figures.recall
     assert any("a random 200 of the" in note for note in result.notes)
 
 
 def test_three_known_positives_suffice():
-    frame = FRAME.assign(label=FRAME["label"].where((FRAME["label"] == "yes").cumsum() <= 3, ""))
-    result = compare(frame_task(frame), replace(ESTIMATED, methods=("pnb", "elkan-noto-weighted")))
+    frame = FRAME.assign(known=FRAME["known"].where((FRAME["known"] == "yes").cumsum() <= 3, ""))
+    result = compare(task_of(frame), replace(ESTIMATED, methods=("pnb", "elkan-noto-weighted")))
     assert result.fold_count == 3 and not result.failures
 
 
@@ -137,7 +138,7 @@ def test_three_known_positives_suffice():
         (TASK, replace(ESTIMATED, methods=()), "No method"),
         (TASK, replace(ESTIMATED, methods=("magic",)), "no method"),
         (TASK, replace(ESTIMATED, hidden_share=1.0), "hidden share"),
-        (frame_task(FRAME.assign(truth="yes")), CompareSettings(("pnb",)), "0 negatives"),
+        (task_of(FRAME.assign(truth="yes")), CompareSettings(("pnb",)), "0 negatives"),
     ],
 )
 def test_refusals(task, settings, message):

@@ -4,13 +4,14 @@ import pytest
 from gpu_desktop.cli.main import run_command
 from gpu_desktop.engines import classifiers
 from gpu_desktop.engines.ptan import PTAN
-from tests.comparisons import labelled_frame, small_comparison
+from tests.comparisons import small_comparison
+from tests.studies import labelled_frame
 
 
 @pytest.fixture
 def command(tmp_path):
     labelled_frame().to_csv(tmp_path / "planted.csv", index=False)
-    start = ["compare", str(tmp_path / "planted.csv"), "--label", "label", "--positive", "yes"]
+    start = ["compare", str(tmp_path / "planted.csv"), "--label", "known", "--positive", "yes"]
     return lambda *flags: run_command([*start, *map(str, flags)])
 
 
