@@ -30,7 +30,8 @@ TOP = 0.1
 
 def rank_frame(frame, known, seed):
     """Run the ranking job on a table, as the window and the command line do."""
-    table = read_pasted(frame.assign(**{LABEL: np.where(known, "yes", "")}).to_csv(index=False))
+    table = read_pasted(frame.assign(**{LABEL: np.where(known, "yes", "no")}).to_csv(index=False))
+    assert len(table) == len(frame), "a row was skipped, so rows and truth no longer line up"
     specs = [
         ColumnSpec(name, Kind.CATEGORY) if kind == "category" else ColumnSpec(name, Kind.NUMBER, decimal=".")
         for name, kind in frame.dtypes.items()
