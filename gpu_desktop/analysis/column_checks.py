@@ -14,6 +14,7 @@ from gpu_desktop.features.codes import MISSING_STATE, Discretizer, Variable
 from gpu_desktop.features.records import MISSING, CategoryColumn, Column, NumberColumn, TermColumn
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.bias import find_label_bias
+from gpu_desktop.statistics.steering_signs import gather_signs
 from gpu_desktop.tables.columns import Kind
 
 _SAMPLE_KNOWN, _SAMPLE_OTHERS = 5000, 20_000
@@ -41,7 +42,8 @@ def _corners(sample: TrainingSet, thinning: float, seed: int, progress: Progress
     """Name the column of which the known positives cover only a corner, if there is one."""
     coder = Discretizer.fit(sample.records, sample.known)
     codes, ordered = coder.transform(sample.records), [variable.ordered for variable in coder.variables]
-    for bias in find_label_bias(codes, coder.cardinalities, ordered, sample.known, seed, progress, thinning)[:1]:
+    signs = gather_signs(codes, coder.cardinalities, ordered, sample.known, seed, progress, thinning)
+    if bias := find_label_bias(signs):
         variable = coder.variables[bias.variable]
         if isinstance(sample.records.columns[coder.owners[bias.variable]], TermColumn):
             return  # that many positives lack any one word is the nature of text

@@ -72,12 +72,14 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
     source: ClassVar[str]  # the citation
     settings: ClassVar[tuple[Setting, ...]] = ()
     takes_arcs: ClassVar[bool] = False  # whether it heeds a training set's forbidden and required arcs
-    fold_count: ClassVar[int] = 5
     random_state: Any
 
     @abstractmethod
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Model:
         """Learn one model, with all binning, sampling and tuning inside. Runs on several threads: leave `self` be."""
+
+    def count_folds(self, training: TrainingSet) -> int:
+        return 5
 
     def describe(self) -> list[str]:
         """Say in plain sentences what the fitted engine did, above all where it sampled rows or left columns out."""
@@ -91,7 +93,7 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
         check_training(training)
         self.check_settings()
         seed = self._seed()
-        folds = assign_folds(training.known + 2 * training.negative, self.fold_count, seed, training.groups)
+        folds = assign_folds(training.known + 2 * training.negative, self.count_folds(training), seed, training.groups)
         folds = np.searchsorted(np.flatnonzero(np.bincount(folds)), folds).astype(np.int8)  # groups can leave gaps
         scores = np.empty(len(training))
 

@@ -32,7 +32,7 @@ _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|opengl32sw\.dll"
     r"|Qt6?(EglF[Ss]|Network|Pdf|Qml|Quick|VirtualKeyboard|WlShell)"
     r"|mpl-data/(images|sample_data)/|sklearn/datasets/(data|descr|images)/"
-    r"|^(api-ms-win-.*|ucrtbase)\.dll"  # part of Windows since version 10
+    r"|^(api-ms-win-.*|bcryptprimitives|ucrtbase)\.dll"  # part of Windows since version 10
     r"|\.(pyx|pxd|pxi|tp|pyi|lib)$|direct_url\.json$"
 )
 # Any other library of a Linux system has to match that system's drivers, fonts and settings, so its own is used.

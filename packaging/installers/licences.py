@@ -70,7 +70,8 @@ def _conda_packages(entries: list[Entry]) -> Iterator[Notice]:
     bundled = {Path(name).name for name, _, kind in entries if kind == "BINARY"}
     for record in sorted(Path(sys.base_prefix).glob("conda-meta/*.json")):
         package = json.loads(record.read_text(encoding="utf-8"))
-        if package["name"] != "python" and bundled & {Path(file).name for file in package["files"]}:
+        needs_notice = package["name"] != "python" and package["license"] != "blessing"  # SQLite: public domain
+        if needs_notice and bundled & {Path(file).name for file in package["files"]}:
             texts = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
             yield (
                 f"{package['name']} {package['version']}",

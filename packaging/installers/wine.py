@@ -24,14 +24,21 @@ class Wine:
 
     def prepare(self, python: Path) -> None:
         """Make the prefix a Windows 10, with the C runtime that `python` came with."""
-        install_debian_packages("wine", "wine64", "xauth", "xvfb")
+        install_debian_packages("binutils-mingw-w64-x86-64", "wine", "wine64", "xauth", "xvfb")
         ready = self.prefix / "ready"
         if not ready.exists():
             self.run("winecfg", "-v", "win10")
             runtime = self.path(PureWindowsPath("C:/windows/system32/ucrtbase.dll"))
             runtime.unlink()
             shutil.copyfile(python / runtime.name, runtime)
+            self._add_random_bytes(runtime.parent)
             ready.touch()
+
+    def _add_random_bytes(self, system: Path) -> None:
+        """Rust libraries such as calamine ask a DLL of Windows 10 for random bytes. Pass that on to wine's own call."""
+        exports = self.prefix / "bcryptprimitives.def"
+        exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n", encoding="ascii")
+        run("x86_64-w64-mingw32-ld", "--shared", "--entry=0", exports, "-o", system / "bcryptprimitives.dll")
 
     def path(self, on_drive_c: PureWindowsPath) -> Path:
         return self.prefix.joinpath("drive_c", *on_drive_c.parts[1:])

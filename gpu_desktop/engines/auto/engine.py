@@ -12,6 +12,8 @@ from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.positive_density import build_view
 from gpu_desktop.features.training import TrainingSet
 
+_FEW_KNOWN = 250
+
 
 class Auto(Engine):
     """Blends generative and discriminative learners, and allows for a column that steered the labels."""
@@ -61,6 +63,10 @@ class _Planned(Engine):
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
         return learn_blend(training, self.plan, seed, progress)
+
+    def count_folds(self, training: TrainingSet) -> int:
+        """A few known positives can ill spare a fifth of their number, and their folds are quick to learn."""
+        return 10 if training.known.sum() <= _FEW_KNOWN else 5
 
 
 def _describe(blend: Blend, training: TrainingSet) -> list[str]:

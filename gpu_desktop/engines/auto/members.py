@@ -16,8 +16,8 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.densities.counts import state_starts
 from gpu_desktop.engines.auto.inputs import Inputs
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.bias import known_rate
 from gpu_desktop.statistics.logistic import Logistic, balanced, fit_logistic
+from gpu_desktop.statistics.steering_signs import known_rate
 
 LINEAR_PENALTY = 3.0
 _KERNEL_PENALTY = 0.3

@@ -12,8 +12,9 @@ from gpu_desktop.engines.auto.members import Boosting
 from gpu_desktop.engines.auto.recipes import Lesson, draw_sample, held_out_mean, learn_network, plain_parts
 from gpu_desktop.features.records import CategoryColumn, TermColumn
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.bias import FEWEST_TO_JUDGE, weigh_suspects
+from gpu_desktop.statistics.bias import weigh_suspects
 from gpu_desktop.statistics.folds import assign_folds
+from gpu_desktop.statistics.steering_signs import FEWEST_TO_JUDGE, gather_signs
 
 _LEAST_SHARE = 0.15  # a smaller part of the blend is not worth learning
 _FEWEST_TO_BOOST = 80
@@ -53,12 +54,12 @@ def _corrections(
 ) -> dict[int, float]:
     columns = [sample.records.columns[column] for column in inputs.code_owners]
     ordered = [not isinstance(column, CategoryColumn) for column in columns]
-    suspects = weigh_suspects(inputs.codes, inputs.cardinalities, ordered, sample.known, seed, progress, thinning)
+    signs = gather_signs(inputs.codes, inputs.cardinalities, ordered, sample.known, seed, progress, thinning)
     shares = {
-        int(inputs.code_owners[suspect.variable]): suspect.share
-        for suspect in suspects[:2]
+        int(inputs.code_owners[suspect.variable]): suspect.belief
+        for suspect in weigh_suspects(signs)[:2]
         # A text's one score holds all that its words say of the class, and cannot be set aside.
-        if suspect.share >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
+        if suspect.belief >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
     }
     total = sum(shares.values())
     return {column: share / total for column, share in shares.items()} if total > 1 - _LEAST_SHARE else shares
