@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import isotonic_regression
-from scipy.special import ndtri
+from scipy.special import logit, ndtri
 
 from gpu_desktop.statistics.hidden_share import HiddenShare
 
@@ -123,8 +123,8 @@ def _density_ratio(known: np.ndarray, unlabeled: np.ndarray) -> np.ndarray:
     starts = fit.blocks[:-1]
     position = np.cumsum(rows) - rows / 2
     centres = np.add.reduceat(position * rows, starts) / fit.weights
-    known_rate = np.interp(position, centres, fit.x[starts])
-    return known_rate / (1 - known_rate)
+    # On a log scale, or the slope down to a long run of plain negatives would lend them much of the hidden count.
+    return np.exp(np.interp(position, centres, logit(np.clip(fit.x[starts], 1e-12, 1 - 1e-12))))
 
 
 def _plausible_shares(share: HiddenShare, random: np.random.Generator) -> np.ndarray:

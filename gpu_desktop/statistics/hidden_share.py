@@ -16,14 +16,14 @@ from gpu_desktop.base.arrays import Floats, Ints
 # The shapes are binormal ROC curves: how far the negatives lie below the positives, and how tightly.
 _DISTANCES = np.array([0.25, 0.5, 0.75, 1, 1.25, 1.5, 1.75, 2, 2.3, 2.6, 3, 3.5, 4, 5, 6, 8])
 _DISTANCE_PRIOR = np.where(_DISTANCES < 1, 0.6, 1.0)
-_TIGHTNESS = np.array([0.7, 1.0, 1.4])
-_STRAYS = np.array([0.003, 0.03])  # the share of positives that score like negatives
+_TIGHTNESS = np.array([0.7, 1.1, 1.5])
+_STRAYS = np.array([0.003, 0.05])  # the share of positives that score like negatives
 _CUTS = np.concatenate([[-40], np.linspace(-3.5, 3.5, 29), [40]])
 # Some rows pass for positives at any score. No ranking shows how many; they are taken to grow with the overlap.
 _IMPOSTORS = ndtr(-_DISTANCES / np.sqrt(2))[:, None] * np.array([0.1, 0.5, 0.9])
 
 _BINS = 16
-_MOST_TRUSTED = 300  # no shape is exactly right, so evidence levels off at about this many known positives
+_MOST_TRUSTED = 200  # no shape is exactly right, so evidence levels off at about this many known positives
 _RANGE = (0.1, 0.9)
 _MARGIN = 0.04
 _OVERLAPPING = 2.0  # a distance at which the true AUC is about 0.92

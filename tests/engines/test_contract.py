@@ -47,7 +47,7 @@ def learned_scores(name, training, records=None):
 
 def two_fold_engine(name):
     engine = quick_engine(name)
-    engine.fold_count = 2
+    engine.count_folds = lambda training: 2
     return engine
 
 

@@ -13,6 +13,11 @@ def test_probabilities_are_close_to_those_of_bayes_rule():
     assert np.abs(fit_calibration(known, unlabeled, 0.3)(unlabeled) - exact).mean() < 0.02
 
 
+def test_classes_that_lie_apart_get_chances_near_one_and_zero():
+    known, unlabeled, truth = planted_scores(200, 4000, 0.1, distance=10)
+    assert fit_calibration(known, unlabeled, truth.mean())(unlabeled)[truth].mean() > 0.85
+
+
 @pytest.mark.parametrize("share", [0, 0.01, 0.5, 1])
 @pytest.mark.parametrize("decimals", [-3, 0, 6], ids=["all tied", "many ties", "no ties"])
 def test_probabilities_rise_with_the_score_and_add_up_to_any_share(share, decimals):
