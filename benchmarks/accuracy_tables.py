@@ -24,7 +24,7 @@ UNSEEN = (
     "monk_2",
     "new_thyroid1",
     "pc1",
-    "spectfheart",
+    "spectf",
     "wdbc",
 )
 

@@ -11,6 +11,7 @@ from gpu_desktop.analysis.task import Prepared, Task
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import counted, listed
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.statistics.measures import auc
 from gpu_desktop.tables.columns import Role
 
 FEW_POSITIVES = 15
@@ -36,13 +37,16 @@ def apply_remedy(task: Task, check: Check) -> Task:
     raise ValueError(f"the check {check.code} has no remedy")
 
 
+def signal(known_scores: Floats, unlabeled_scores: Floats) -> float:
+    """The Mann-Whitney test: how far held-out known positives outscore unlabeled rows, where 1 is just beyond luck."""
+    known, others = len(known_scores), len(unlabeled_scores)
+    luck = float(np.sqrt((known + others + 1) / (12 * known * others)))
+    return (auc(known_scores, unlabeled_scores) - 0.5) / max(_SIGNAL_IN_STANDARD_ERRORS * luck, 0.02)
+
+
 def _check_signal(known_scores: Floats, unlabeled_scores: Floats) -> Iterator[Check]:
-    """The Mann-Whitney test: do held-out known positives outscore unlabeled rows more often than by luck?"""
-    others = np.sort(unlabeled_scores)
-    beaten = np.searchsorted(others, known_scores, "left") + np.searchsorted(others, known_scores, "right")
-    wins = float(beaten.mean()) / (2 * len(others))
-    luck = np.sqrt((len(known_scores) + len(others) + 1) / (12 * len(known_scores) * len(others)))
-    if wins < max(0.5 + _SIGNAL_IN_STANDARD_ERRORS * luck, 0.52):
+    if signal(known_scores, unlabeled_scores) < 1:
+        wins = auc(known_scores, unlabeled_scores)
         yield Check(
             "no-signal",
             f"The list is no better than chance: a known positive that the method had not seen outranks an unlabeled "

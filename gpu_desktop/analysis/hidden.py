@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from gpu_desktop.analysis.checks import signal
 from gpu_desktop.analysis.result import Check
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.progress import Progress
@@ -11,6 +14,7 @@ from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.statistics.hidden_share import HiddenShare, estimate_hidden_share
 
 _SAMPLE_KNOWN, _SAMPLE_OTHERS = 2000, 20_000
+_FADING = (0.4, 1.0)
 
 
 def hidden_share(
@@ -18,8 +22,9 @@ def hidden_share(
 ) -> HiddenShare:
     """`training` must be without review decisions: rows confirmed there are no random sample of the positives."""
     share = _estimate(training, scores, seed)
-    if any(check.code == "no-signal" for check in checks):
-        return replace(share, low=0.0, high=1.0)
+    # The range opens by degrees as the signal fades into luck, until nothing can be told.
+    trust = float(np.interp(signal(scores[training.known], scores[training.unlabeled]), _FADING, (0, 1)))
+    share = replace(share, low=trust * share.low, high=1 - trust * (1 - share.high))
     suspects = {check.column for check in checks if check.code in ("biased-labels", "leak")}
     if not suspects:
         return share

@@ -102,7 +102,8 @@ def word_swaps(records: Records, index: int, leanings: WordLeanings) -> Swaps:
     column = records.columns[index]
     assert isinstance(column, TermColumn)
     counts, gaps = column.terms.counts[column.values], leanings.for_words(column.terms)
-    held = np.split(counts.indices, counts.indptr[1:-1])
+    # A word that is as common on both sides, such as one that every cell has, is no reason.
+    held = [words[gaps[words] > 0] for words in np.split(counts.indices, counts.indptr[1:-1])]
     tried = [words[np.argsort(-gaps[words], kind="stable")[:_WORDS_TRIED]] for words in held]
     subject_rows, left_out = np.repeat(np.arange(len(tried)), [len(words) for words in tried]), np.concatenate(tried)
     without = counts[subject_rows]

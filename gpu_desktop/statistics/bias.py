@@ -17,6 +17,8 @@ from gpu_desktop.statistics.steering_signs import Signs
 # For the columns of `evidence`, as fitted by benchmarks/steering_weights.py.
 _WEIGHTS = np.array([-1.46, 2.51, -0.93, -0.94, -3.28, 4.91, 8.58, -6.37])
 _WORTH_ASKING = 0.6
+# If the columns say exactly which rows are known, trait and search could swap places, and a wrong guess ruins the list.
+_CLEAR_CUT = (0.15, 0.3)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class LabelBias:
     variable: int
     states: tuple[int, ...]  # these hold rows that look positive, yet few known positives or none
     belief: float  # that this variable steered the labels; rival explanations split at most 1 between them
+    share: float  # the part of a blend that may act on that belief
 
 
 def weigh_suspects(signs: Sequence[Signs]) -> list[LabelBias]:
@@ -31,7 +34,10 @@ def weigh_suspects(signs: Sequence[Signs]) -> list[LabelBias]:
     if not signs:
         return []
     *beliefs, _none_steered = softmax(np.append(evidence(signs) @ _WEIGHTS, 0)).tolist()
-    suspects = [LabelBias(sign.variable, sign.states, belief) for sign, belief in zip(signs, beliefs, strict=True)]
+    suspects = [
+        LabelBias(sign.variable, sign.states, belief, belief * float(np.interp(sign.unexplained, _CLEAR_CUT, (0, 1))))
+        for sign, belief in zip(signs, beliefs, strict=True)
+    ]
     return sorted(suspects, key=lambda suspect: -suspect.belief)
 
 

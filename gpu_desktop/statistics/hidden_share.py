@@ -24,7 +24,7 @@ _IMPOSTORS = ndtr(-_DISTANCES / np.sqrt(2))[:, None] * np.array([0.1, 0.5, 0.9])
 
 _BINS = 16
 _MOST_TRUSTED = 200  # no shape is exactly right, so evidence levels off at about this many known positives
-_RANGE = (0.1, 0.9)
+_RANGE = (0.11, 0.89)
 _MARGIN = 0.04
 _OVERLAPPING = 2.0  # a distance at which the true AUC is about 0.92
 

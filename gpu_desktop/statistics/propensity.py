@@ -31,6 +31,10 @@ class Product:
     positive: Floats  # each row's chance of being positive ...
     found: Floats  # ... and of being known if it is
 
+    @property
+    def known(self) -> Floats:
+        return _both(self.positive, self.found)
+
 
 def fit_product(positive: Factor, found: Factor, known: Mask, weights: Floats, progress: Progress) -> Product:
     """Fit by Fisher scoring. The likelihood has several peaks, so the start matters."""
@@ -49,7 +53,7 @@ def fit_product(positive: Factor, found: Factor, known: Mask, weights: Floats, p
     best = at(solution)
     for _ in range(_MOST_STEPS):
         progress.check()
-        both = _both(best.positive, best.found)
+        both = best.known
         spread = np.sqrt(weights * both / (1 - both))
         parts = (left, best.positive), (right, best.found)
         slopes = np.hstack([matrix * ((1 - chances) * spread).astype(np.float32)[:, None] for matrix, chances in parts])

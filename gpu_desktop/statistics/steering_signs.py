@@ -31,6 +31,7 @@ class Signs:
     states: tuple[int, ...]  # these hold rows that look positive, yet few known positives or none
     gain: float  # log-likelihood gained if the variable sets the chance of being found, not of being positive
     known: int  # how many known positives that rests on
+    unexplained: float  # what that model leaves to chance, in nats for each known positive
     implied_share: float  # of all rows, how many would then be positive
     corner_peak: float  # the known rate among the likeliest rows of the searched corner
     peak_lift: float  # how far the variable raises the known rate at the top of the list ...
@@ -105,12 +106,14 @@ class _Witness:
         positive = Factor(others, fair.coefficients, fair.intercept)
         found = Factor(own, search.coefficients, search.intercept + 0.5)
         steered = fit_product(positive, found, known, weights, self._progress)
+        surprise = -np.log(np.where(known, steered.known, 1 - steered.known))
         whole, without = self._whole.held_out, fit_logistic(others, known, balanced(known), _PENALTY).held_out
         return Signs(
             variable,
             _thin_states(states[clear], known[clear]),
             gain=steered.fit - self._unsteered,
             known=int(known.sum()),
+            unexplained=float(weights @ surprise / known.sum()),
             implied_share=float(np.average(steered.positive, weights=weights)),
             corner_peak=self._peak_rate(fair.held_out + 2 * np.log(rate)),
             peak_lift=self._peak_rate(whole) - self._peak_rate(without),

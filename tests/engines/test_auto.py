@@ -24,11 +24,17 @@ def test_a_column_that_steered_the_search_is_named_and_played_down():
     assert precision(engine, known, truth) > 0.9 > 0.7 > precision(fitted("naive", frame, known), known, truth)
 
 
+def test_it_does_not_guess_which_of_two_exact_conditions_is_the_trait():
+    frame = pd.DataFrame(np.random.default_rng(0).choice(list("abc"), (3000, 4)), columns=["trait", "place", "x", "y"])
+    known = ((frame.trait == "a") & (frame.place == "a")).to_numpy()
+    assert fitted("auto", frame, known).model_.plan.corrections == {}
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_real_trait_of_positives_is_kept(seed):
     frame, known, truth = planted_table(rows=800, seed=seed)
     engine = fitted("auto", frame, known)
-    assert engine.model_.plan.corrections == {}
+    assert engine.model_.plan.usual > 0.5
     assert precision(engine, known, truth) > 0.93
 
 

@@ -16,7 +16,7 @@ from gpu_desktop.statistics.bias import weigh_suspects
 from gpu_desktop.statistics.folds import assign_folds
 from gpu_desktop.statistics.steering_signs import FEWEST_TO_JUDGE, gather_signs
 
-_LEAST_SHARE = 0.15  # a smaller part of the blend is not worth learning
+_LEAST_SHARE = 0.2  # a smaller part of the blend is not worth learning
 _FEWEST_TO_BOOST = 80
 _TRIAL_FOLDS = 3
 
@@ -56,10 +56,10 @@ def _corrections(
     ordered = [not isinstance(column, CategoryColumn) for column in columns]
     signs = gather_signs(inputs.codes, inputs.cardinalities, ordered, sample.known, seed, progress, thinning)
     shares = {
-        int(inputs.code_owners[suspect.variable]): suspect.belief
+        int(inputs.code_owners[suspect.variable]): suspect.share
         for suspect in weigh_suspects(signs)[:2]
         # A text's one score holds all that its words say of the class, and cannot be set aside.
-        if suspect.belief >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
+        if suspect.share >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
     }
     total = sum(shares.values())
     return {column: share / total for column, share in shares.items()} if total > 1 - _LEAST_SHARE else shares

@@ -39,7 +39,7 @@ class VerdictCard(Card):
         self.chart = ChartView(self._session, (360, 110))
         self.fold_button = button("", self._fold, role="quiet")
 
-        budget_label = label("Rows I can re&view")
+        budget_label = label("Rows &I can review")
         budget_label.setBuddy(self.budget)
         controls = row(budget_label, self.budget, self.use_own, self.own_share, STRETCH)
         controls.insertSpacing(2, LARGE)

@@ -56,7 +56,7 @@ class Summary:
 
 
 def summarise(column: TextColumn, spec: ColumnSpec, progress: Progress) -> Summary:
-    first = [text[:40] for text in dict.fromkeys(column.cells(slice(200))) if text.strip()]
+    first = [text[:40] for text in dict.fromkeys([*column.cells(slice(200)), *column.texts[:7]]) if text.strip()]
     examples, profile = " · ".join(" ".join(text.split()) for text in first[:6]), None
     try:
         profile = profile_column(column, spec, progress)

@@ -37,12 +37,20 @@ class Values:
 def likely_label(task: Task) -> str:
     """Suggest the column that says what is known: by its role, its name, its few values and its place."""
 
-    def likelihood(place: int) -> tuple[bool, bool, bool, bool, int]:
-        spec, distinct = task.columns[place], len(task.table.columns[place].texts)
+    def likelihood(place: int) -> tuple[int, ...]:
+        spec, cells = task.columns[place], task.table.columns[place]
+        distinct = len(cells.texts)
         fits = 1 < distinct <= _FEW_VALUES and spec.role is not Role.TRUTH
-        return spec.role is Role.LABEL, fits, bool(_LABEL_NAME.search(spec.name)), distinct == 2, place
+        mostly_empty = fits and distinct <= 4 and (cells.cells(slice(1000)) == "").mean() > 0.5
+        return spec.role is Role.LABEL, fits, bool(_LABEL_NAME.search(spec.name)), mostly_empty, distinct == 2, place
 
     return task.columns[max(range(len(task.columns)), key=likelihood)].name
+
+
+def has_label_column(task: Task) -> bool:
+    """Tell whether any column could say what is known; in a table of IDs and measurements, none does."""
+    name = likely_label(task)
+    return task.spec(name).role is Role.LABEL or len(task.table.column(name).texts) <= _FEW_VALUES
 
 
 def count_values(cells: TextColumn, search: str, ticked: set[str], progress: Progress) -> Values:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QButtonGroup, QPlainTextEdit, QRadio
 from gpu_desktop.analysis.task import Task
 from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.engines.base import FEWEST_KNOWN, FEWEST_UNLABELED
-from gpu_desktop.gui.known.column_source import ColumnSource
+from gpu_desktop.gui.known.column_source import ColumnSource, has_label_column
 from gpu_desktop.gui.known.counts import Counts
 from gpu_desktop.gui.known.list_sources import FileSource, PastedSource, other_sheets
 from gpu_desktop.gui.known.matching import Match, Matcher
@@ -81,7 +81,8 @@ class KnownTab(Tab):
             for source in self._sources:
                 source.show_task(task)
             self.ways[IN_FILE].setText(f"They are in a second file{' or sheet' if other_sheets(task) else ''}")
-            self._show_way(IN_FILE if self.file.source else PASTED if self.pasted.source else IN_COLUMN)
+            usual = IN_COLUMN if self.column.source or has_label_column(task) else IN_FILE
+            self._show_way(IN_FILE if self.file.source else PASTED if self.pasted.source else usual)
         self._task = task
         self._matcher.follow(task)
 
