@@ -50,7 +50,7 @@ def outlook(ranking: Ranking, own_share: float | None = None) -> Outlook:
     share = ranking.hidden if own_share is None else HiddenShare(own_share, own_share, own_share)
     # Reviewed rows came off the top of the list. Only with them put back is it a fair sample again.
     pool = np.concatenate([ranking.scores, ranking.reviewed_scores])
-    calibration = fit_calibration(ranking.known_scores, pool, share.estimate)
+    calibration = fit_calibration(ranking.known_scores, pool, share.estimate, share.surest)
     probabilities = calibration(ranking.scores)
     hits = expected_hits(ranking.known_scores, pool, share, ranking.settings.seed)
     if len(ranking.reviewed_scores):

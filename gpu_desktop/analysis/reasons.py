@@ -7,6 +7,7 @@ reasons are faithful to any engine.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,6 +32,7 @@ _MOST_EXPLAINING = 30  # columns that can be a reason
 _WEIGHING_ROWS = 40  # of each kind
 _BACKGROUND_ROWS = 5000
 _CELLS_IN_A_BLOCK = 2_000_000
+_LONG_DECIMAL = re.compile(r"-?\d{1,6}\.\d{9,}")  # as programs write 63.234: 63.233999999999995
 
 
 class Explainer:
@@ -155,9 +157,11 @@ def _with_words_joined(reasons: Sequence[Reason]) -> list[str]:
 def _wording(column: str, cell: str, word: str | None, standing: str) -> str:
     if word is not None:
         return f"{column} has “{word}”"
-    if not cell.strip():
+    if not (cell := cell.strip()):
         return f"{column} is empty"
-    return f"{column} = {cell.strip()} ({standing})" if standing else f"{column} = {cell.strip()}"
+    if _LONG_DECIMAL.fullmatch(cell):
+        cell = np.format_float_positional(float(cell), precision=6, fractional=False, trim="-")
+    return f"{column} = {cell} ({standing})" if standing else f"{column} = {cell}"
 
 
 def _standings(column: Column, background: Column) -> list[str]:

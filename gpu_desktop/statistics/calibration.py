@@ -37,10 +37,12 @@ class HitCurve:
     high: np.ndarray
 
 
-def fit_calibration(known_scores: np.ndarray, unlabeled_scores: np.ndarray, share: float) -> Calibration:
-    """Fit probabilities that sum, over the unlabeled rows, to `share` of their number."""
+def fit_calibration(
+    known_scores: np.ndarray, unlabeled_scores: np.ndarray, share: float, surest: float = 1
+) -> Calibration:
+    """Fit probabilities of at most `surest` that sum, over the unlabeled rows, to `share` of their number."""
     grid = _Grid.over(known_scores, unlabeled_scores)
-    return Calibration(grid.knots, _probabilities(grid.known, grid.unlabeled, share))
+    return Calibration(grid.knots, surest * _probabilities(grid.known, grid.unlabeled, share / surest))
 
 
 def expected_hits(
@@ -55,7 +57,7 @@ def expected_hits(
     steps = np.concatenate([np.geomspace(1, total, 150), np.linspace(1, total, 100)])
     k = np.unique(steps.round().astype(np.int64))
 
-    calibration = Calibration(grid.knots, _probabilities(grid.known, grid.unlabeled, share.estimate))
+    calibration = fit_calibration(known_scores, unlabeled_scores, share.estimate, share.surest)
     expected = np.cumsum(calibration(np.sort(unlabeled_scores)[::-1]))[k - 1]
 
     random = np.random.default_rng(seed)

@@ -22,6 +22,7 @@ _CUTS = np.concatenate([[-40], np.linspace(-3.5, 3.5, 29), [40]])
 # Some rows pass for positives at any score. No ranking shows how many; they are taken to grow with the overlap.
 _IMPOSTORS = ndtr(-_DISTANCES / np.sqrt(2))[:, None] * np.array([0.1, 0.5, 0.9])
 
+_TINY_SHARE = 0.03
 _BINS = 16
 _MOST_TRUSTED = 200  # no shape is exactly right, so evidence levels off at about this many known positives
 _RANGE = (0.11, 0.89)
@@ -41,6 +42,11 @@ class HiddenShare:
     high: float
     overlap: bool = False
 
+    @property
+    def surest(self) -> float:
+        """The highest chance that any row is given: where classes overlap, even the top rows include look-alikes."""
+        return max(0.9, self.estimate) if self.overlap else 1.0
+
 
 def estimate_hidden_share(known_scores: Floats, unlabeled_scores: Floats, seed: int = 0) -> HiddenShare:
     """Estimate the hidden share, assuming that the known positives are typical of all."""
@@ -49,8 +55,8 @@ def estimate_hidden_share(known_scores: Floats, unlabeled_scores: Floats, seed: 
     positives = known + shares * unlabeled
     fit = _log_likelihoods(_places(known_scores, unlabeled_scores, seed), known + unlabeled, positives)
     likelihood = np.exp((fit - fit.max()) / (1 + known / _MOST_TRUSTED)).sum(axis=(1, 2))
-    # Beforehand, one positive in 2 to 4 being known is as likely as one in 20 to 40.
-    belief = likelihood * _DISTANCE_PRIOR * (np.gradient(shares) / positives)[:, None]
+    # Beforehand, one positive in 2 to 4 being known is as likely as one in 20 to 40; but tiny shares are all alike.
+    belief = likelihood * _DISTANCE_PRIOR * (np.gradient(shares) / (positives + _TINY_SHARE * unlabeled))[:, None]
 
     real = shares[:, None, None] * (1 - _IMPOSTORS)
     estimate, low, high = _quantiles(real, np.broadcast_to(belief[..., None], real.shape), (0.5, *_RANGE))

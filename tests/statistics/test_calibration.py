@@ -18,6 +18,13 @@ def test_classes_that_lie_apart_get_chances_near_one_and_zero():
     assert fit_calibration(known, unlabeled, truth.mean())(unlabeled)[truth].mean() > 0.85
 
 
+def test_where_classes_overlap_no_row_is_called_certain():
+    known, unlabeled, _ = planted_scores(300, 3000, 0.3, distance=1.5)
+    share = HiddenShare(0.5, 0.2, 0.6, overlap=True)
+    probabilities = fit_calibration(known, unlabeled, share.estimate, share.surest)(unlabeled)
+    assert (probabilities.max(), probabilities.mean()) == pytest.approx((0.9, 0.5))
+
+
 @pytest.mark.parametrize("share", [0, 0.01, 0.5, 1])
 @pytest.mark.parametrize("decimals", [-3, 0, 6], ids=["all tied", "many ties", "no ties"])
 def test_probabilities_rise_with_the_score_and_add_up_to_any_share(share, decimals):
