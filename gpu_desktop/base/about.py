@@ -1,11 +1,13 @@
 """The product's name and version, and where its bundled files are."""
 
+from functools import cache
 from pathlib import Path
 
 NAME = "GPU Desktop"
 VERSION = "1.0.0"
 
 
+@cache
 def bundled(folder: str) -> Path:
     """Return `docs`, `resources` or `sample_data`: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
