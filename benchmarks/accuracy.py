@@ -125,7 +125,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", action="append", choices=PARTS, help="run only this part")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2, 3, 4])
     parser.add_argument("--rows", type=int, default=3000, help="larger labelled tables are cut to a random sample")
     parser.add_argument("--runs", type=Path, help="a file to which each single run's figures are added")
     options = parser.parse_args()

@@ -76,8 +76,8 @@ class Coder:
         if len(self.kept) == self.offered:
             return []
         return [
-            f"Of {self.offered:,} columns and words, it used the {len(self.kept):,} in which the known positives "
-            "differ most from the other rows."
+            f"Of {self.offered:,} columns and words, that step used the {len(self.kept):,} in which the known "
+            "positives differ most from the other rows."
         ]
 
 

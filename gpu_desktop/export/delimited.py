@@ -17,6 +17,8 @@ from gpu_desktop.tables.numbers import is_plain_number
 from gpu_desktop.tables.scans import scan_column
 
 _FORMULA = re.compile(r"\s*[=+@-]\s*\S|[\t\r]")
+# In cells joined by NULs. Passing over simple negative numbers spares most columns the slow reading of each cell.
+_DOUBTFUL_START = re.compile(r"\0(?!-[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]+)?(?:\0|\Z))[\s=+@-]")
 _OTHER_MARKS = str.maketrans(".,", ",.")
 
 
@@ -79,7 +81,7 @@ def _safe(texts: list[str], separator: str) -> list[str]:
     joined = "\0" + "\0".join(texts)
     # Semicolons and tabs are quoted too: a spreadsheet may split on them, and find a formula in the rest of the cell.
     special = re.compile(f'["\r\n\t;{re.escape(separator)}]')
-    if re.search(r"\0[\s=+@-]", joined):
+    if _DOUBTFUL_START.search(joined) or joined.count("\0") > len(texts):
         texts = ["'" + text if looks_like_formula(text) else text for text in texts]
     if any(sign in joined for sign in '"\r\n\t;' + separator):
         texts = ['"' + text.replace('"', '""') + '"' if special.search(text) else text for text in texts]

@@ -22,6 +22,8 @@ from gpu_desktop.tables.values import texts_where, value_mask
 from gpu_desktop.tables.whole_rows import aligned, appended, check_formats, match_cells, same_cells
 
 _CAPTION = re.compile(r"(\D*[ _])?(id|name|gene|symbol|protein|sample|entry|accession|positive|known|x)s?|0|v1", re.I)
+_MOST_LABELS = 2000
+_CLOSING_MARKS = ".,;! "
 
 
 @dataclass(frozen=True)
@@ -168,8 +170,20 @@ def _match_values(table: Table, source: ColumnValues, progress: Progress) -> Lab
         commonest = column.texts[np.argsort(-column.counts(), kind="stable")[:8]]
         message = f"No row has {listed(unmatched)} in column {quoted(column.name)}. It has {listed(commonest, 8)}."
         notes.append(Note("unmatched", message, warning=True))
+    if alike := _near_misses(column, known, ~(known | negative)):
+        message = f"Column {quoted(column.name)} also has {listed(alike)}, which was not taken as positive."
+        notes.append(Note("similar-labels", f"{message} If it means the same, choose it too.", warning=True))
     matched = sum(comparable(value) in found for value in source.positive)
     return Labels(table, known, negative, matched, unmatched, notes=tuple(notes))
+
+
+def _near_misses(column: TextColumn, known: Mask, unlabeled: Mask) -> list[str]:
+    """Return the values that differ from a positive one only by a closing mark, as "yes." does."""
+    if len(column.texts) > _MOST_LABELS:
+        return []
+    taken, left = (column.texts[np.flatnonzero(np.bincount(column.codes[rows]))] for rows in (known, unlabeled))
+    stems = {folded(text).rstrip(_CLOSING_MARKS) for text in taken} - {""}
+    return [tidy(text) for text in left if folded(text).rstrip(_CLOSING_MARKS) in stems]
 
 
 def _match_list(table: Table, name: str | None, source: IdList, progress: Progress) -> Labels:

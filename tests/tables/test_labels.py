@@ -27,6 +27,12 @@ def test_values_of_a_column_match_in_any_case_and_padding():
     assert (labels.matched, labels.unmatched) == (2, ("maybe",))
 
 
+def test_a_value_that_differs_by_a_full_stop_is_pointed_out():
+    labels, known = matched(table_of(state=["yes", "Yes.", "no", ""]), ColumnValues("state", ("yes",)))
+    assert known == [0]
+    assert [note.code for note in labels.notes if '"Yes."' in note.message] == ["similar-labels"]
+
+
 def test_a_row_cannot_be_both_positive_and_negative():
     with pytest.raises(InputError, match=r"Row 2 .* both"):
         matched(table_of(id=["a", "b"]), IdList(("b",), negative=("b",)))
