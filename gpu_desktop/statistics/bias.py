@@ -17,6 +17,8 @@ from gpu_desktop.statistics.steering_signs import Signs
 # For the columns of `evidence`, as fitted by benchmarks/steering_weights.py.
 _WEIGHTS = np.array([-1.46, 2.51, -0.93, -0.94, -3.28, 4.91, 8.58, -6.37])
 _WORTH_ASKING = 0.6
+# A variable that holds all there is to learn must be kept, however it came by that.
+_OTHERS_TELL = (1.5, 3.0)
 # If the columns say exactly which rows are known, trait and search could swap places, and a wrong guess ruins the list.
 _CLEAR_CUT = (0.15, 0.3)
 
@@ -33,7 +35,8 @@ def weigh_suspects(signs: Sequence[Signs]) -> list[LabelBias]:
     """Return every suspect, likeliest first."""
     if not signs:
         return []
-    *beliefs, _none_steered = softmax(np.append(evidence(signs) @ _WEIGHTS, 0)).tolist()
+    odds = np.append(evidence(signs) @ _WEIGHTS, 0)  # the last is for no steering
+    beliefs = (softmax(odds)[:-1] * np.interp([sign.separation for sign in signs], _OTHERS_TELL, (0, 1))).tolist()
     suspects = [
         LabelBias(sign.variable, sign.states, belief, belief * float(np.interp(sign.unexplained, _CLEAR_CUT, (0, 1))))
         for sign, belief in zip(signs, beliefs, strict=True)

@@ -32,6 +32,7 @@ class Signs:
     gain: float  # log-likelihood gained if the variable sets the chance of being found, not of being positive
     known: int  # how many known positives that rests on
     unexplained: float  # what that model leaves to chance, in nats for each known positive
+    separation: float  # how well the other variables tell known rows apart in the corner, in standard errors
     implied_share: float  # of all rows, how many would then be positive
     corner_peak: float  # the known rate among the likeliest rows of the searched corner
     peak_lift: float  # how far the variable raises the known rate at the top of the list ...
@@ -114,6 +115,7 @@ class _Witness:
             gain=steered.fit - self._unsteered,
             known=int(known.sum()),
             unexplained=float(weights @ surprise / known.sum()),
+            separation=_separation(fair.held_out, known, rate),
             implied_share=float(np.average(steered.positive, weights=weights)),
             corner_peak=self._peak_rate(fair.held_out + 2 * np.log(rate)),
             peak_lift=self._peak_rate(whole) - self._peak_rate(without),
@@ -148,6 +150,13 @@ def _unevenness(states: Ints, known: Mask) -> float:
         return float((xlogy(hits, hits / sizes) + xlogy(sizes - hits, 1 - hits / sizes)).sum())
 
     return fit(hits, sizes) - fit(hits.sum(keepdims=True), sizes.sum(keepdims=True)) - (len(sizes) - 1) / 2
+
+
+def _separation(scores: Floats, known: Mask, weights: Floats) -> float:
+    """The Mann-Whitney statistic, with the other rows counting by their weights."""
+    order, weights = np.argsort(scores, kind="stable"), np.where(known, 0, weights)
+    wins = np.cumsum(weights[order])[known[order]].mean() / weights.sum()
+    return float((wins - 0.5) / np.sqrt((1 / known.sum() + weights @ weights / weights.sum() ** 2) / 12))
 
 
 def _thin_states(states: Ints, known: Mask) -> tuple[int, ...]:

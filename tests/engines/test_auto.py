@@ -38,6 +38,13 @@ def test_a_real_trait_of_positives_is_kept(seed):
     assert precision(engine, known, truth) > 0.93
 
 
+def test_the_only_telling_column_is_kept_when_most_positives_are_known():
+    frame, known, truth = planted_table(rows=1000, known_share=0.85)
+    engine = fitted("auto", frame.drop(columns="colour"), known)
+    assert engine.model_.plan.corrections == {}
+    assert precision(engine, known, truth) > 0.55
+
+
 def test_columns_that_matter_only_together_are_found():
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(2000, 6))).add_prefix("x")
