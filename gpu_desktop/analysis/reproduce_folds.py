@@ -29,7 +29,6 @@ class PaperFold:
     percent: int  # of the positives that are labelled
     number: int  # from 1
     training: TrainingSet
-    training_truth: Mask
     test: Records
     truth: Mask  # of the test rows
 
@@ -110,7 +109,7 @@ def _fold(dataset: str, percent: int, number: int, files: dict[str, bytes]) -> P
     part_of_row = np.repeat(np.arange(len(parts)), [len(rows) for rows in parts])
     tested = part_of_row == _PARTS.index("test")
     training = TrainingSet.of(records.take(~tested), part_of_row[~tested] == 0)
-    return PaperFold(dataset, percent, number, training, truth[~tested], records.take(tested), truth[tested])
+    return PaperFold(dataset, percent, number, training, records.take(tested), truth[tested])
 
 
 def _parse(text: str) -> tuple[list[str], list[list[str]]]:

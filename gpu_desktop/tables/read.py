@@ -16,7 +16,6 @@ from gpu_desktop.tables.table import Table
 from gpu_desktop.tables.text_file import BLOCK_BYTES, survey, whole_lines
 from gpu_desktop.tables.workbook import is_workbook, read_workbook
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".arff")
 PASTED = "The pasted table"
 
 

@@ -13,7 +13,7 @@ def test_reads_folds_packed_or_loose(tmp_path, packed):
     first, second = read_folds(write_folds(tmp_path, packed), numbers=[2])
     assert (first.dataset, first.percent, first.number, second.percent) == ("toy_set", 30, 2, 50)
     assert first.training.records.names == ["colour"]
-    assert (len(first.training), first.training.known.sum(), first.training_truth.sum()) == (18, 6, 9)
+    assert (len(first.training), first.training.known.sum()) == (18, 6)
     assert first.truth.tolist() == [False, False, False, True]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.progress import Progress
@@ -73,11 +74,11 @@ def learn_blend(training: TrainingSet, plan: Plan, seed: int, progress: Progress
 
 
 def _choose_cut(scores: Floats, sample: TrainingSet, training: TrainingSet, seed: int) -> float:
-    """Cut at even odds, or higher where positives are evidently the minority; never above half the known ones."""
+    """Cut where the odds are even, given the likely share of positives; but keep the best 30% of the known ones."""
     typical = sample.known & ~sample.reviewed
     known = scores[typical if typical.any() else sample.known]
     hidden = estimate_hidden_share(known, scores[sample.unlabeled], seed).low * training.unlabeled.sum()
     count = training.known.sum()
-    prior = min(max(count + hidden, count * _POSITIVES_TO_A_KNOWN) / len(training), 0.5)
-    # The members are shrunk towards even odds, so the prior is too.
-    return float(np.clip(0.8 * np.log((1 - prior) / prior), 0, max(float(np.median(known)), 0)))
+    assumed = min(count * _POSITIVES_TO_A_KNOWN / len(training), 0.5)
+    prior = np.clip((count + hidden) / len(training), assumed, 0.8)
+    return min(float(-logit(prior)), max(float(np.quantile(known, 0.7)), 0.0))

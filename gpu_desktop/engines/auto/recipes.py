@@ -90,10 +90,10 @@ def plain_parts(lesson: Lesson, share: float, random: np.random.Generator, progr
     mild, strict = lesson.trust(lesson.rough, MILD), lesson.trust(lesson.rough, STRICT)
     kernel = Kernel.fit(inputs, known, [mild, lesson.trust(lesson.likelihoods, STRICT)], random, progress)
     return [
-        Part(NaiveBayes.fit(inputs, known, strict), 0.15 * share),
-        Part(Linear.fit(inputs, known, (mild + strict) / 2), 0.2 * share),
-        Part(kernel, 0.35 * share),
-        Part(Forest.fit(inputs, known, mild, random, progress), 0.3 * share),
+        Part(NaiveBayes.fit(inputs, known, strict), 0.2 * share),
+        Part(Linear.fit(inputs, known, (mild + strict) / 2), 0.25 * share),
+        Part(kernel, 0.3 * share),
+        Part(Forest.fit(inputs, known, mild, random, progress), 0.25 * share),
     ]
 
 
@@ -116,10 +116,10 @@ def corrected_parts(
 
 
 def with_negatives(weights: Floats, sample: TrainingSet) -> Floats:
-    """Make each confirmed negative count as much as a known positive, until they outweigh the unlabeled rows."""
+    """Make each confirmed negative count as two known positives, until they outweigh the unlabeled rows."""
     negative: Mask = sample.negative
     if not negative.any():
         return weights
     total = weights[sample.unlabeled].sum()
     each = total / max(sample.known.sum(), negative.sum() / 2)
-    return np.where(negative, max(each, weights.max()), weights)
+    return np.where(negative, 2 * max(each, weights.max()), weights)
