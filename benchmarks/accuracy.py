@@ -110,7 +110,7 @@ def _recalls(hidden):
 
 
 def show(title, frame):
-    print(f"\n{title}\n\n{frame.round(3).to_string()}", flush=True)
+    print(f"\n{title}\n\n{frame.round(4).to_string()}", flush=True)
 
 
 PARTS = {

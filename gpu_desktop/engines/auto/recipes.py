@@ -89,12 +89,13 @@ def plain_parts(lesson: Lesson, share: float, random: np.random.Generator, progr
     inputs, known = lesson.inputs, lesson.sample.known
     mild, strict = lesson.trust(lesson.rough, MILD), lesson.trust(lesson.rough, STRICT)
     kernel = Kernel.fit(inputs, known, [mild, lesson.trust(lesson.likelihoods, STRICT)], random, progress)
-    return [
-        Part(NaiveBayes.fit(inputs, known, strict), 0.2 * share),
-        Part(Linear.fit(inputs, known, (mild + strict) / 2), 0.25 * share),
-        Part(kernel, 0.3 * share),
-        Part(Forest.fit(inputs, known, mild, random, progress), 0.25 * share),
+    members: list[Member] = [
+        NaiveBayes.fit(inputs, known, strict),
+        Linear.fit(inputs, known, (mild + strict) / 2),
+        kernel,
+        Forest.fit(inputs, known, mild, random, progress),
     ]
+    return [Part(member, share / len(members)) for member in members]
 
 
 def corrected_parts(
