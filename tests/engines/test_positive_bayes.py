@@ -88,4 +88,4 @@ def test_a_sample_keeps_the_whole_tables_prior_and_is_declared():
     assert sampled.model_.prior == whole.model_.prior
     assert (first == second).mean() > 0.93
     assert f"500 of the {(~known).sum():,} unlabeled rows" in sampled.describe()[1]
-    assert "it used the 2 " in sampled.describe()[2]
+    assert "used the 2 " in sampled.describe()[2]

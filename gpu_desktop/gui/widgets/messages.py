@@ -64,6 +64,7 @@ class Banner(QFrame):
         self.buttons = [button(words, action) for words, action in offers]
         for each in self.buttons:
             self._offers.addWidget(each)
+            each.show()  # the layout would do so only on the next turn of the event loop
         self.setVisible(bool(text))
 
 
