@@ -13,7 +13,7 @@ from sklearn.metrics import average_precision_score
 def make(kind: str, rows: str, known: str, data: str, target: str) -> None:
     """Write a table with the columns `id`, `known` and `truth` added; the known positives are drawn at random."""
     random = np.random.default_rng(0)
-    frame, truth = _wide(int(rows), random) if kind == "wide" else _resampled(kind, int(rows), Path(data), random)
+    frame, truth = wide_table(int(rows), random) if kind == "wide" else _resampled(kind, int(rows), Path(data), random)
     is_known = np.zeros(len(frame), dtype=bool)
     is_known[random.choice(np.flatnonzero(truth), int(known), replace=False)] = True
     frame.insert(0, "id", [f"R{row}" for row in range(len(frame))])
@@ -62,7 +62,7 @@ def _resampled(kind: str, rows: int, data: Path, random: np.random.Generator) ->
     return frame, truth[picked]
 
 
-def _wide(rows: int, random: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
+def wide_table(rows: int, random: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
     """Synthetic: 2,000 columns of noise, of which 30 are shifted in the positives."""
     truth = random.random(rows) < 0.2
     values = random.normal(size=(rows, 2000))
