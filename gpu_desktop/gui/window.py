@@ -23,7 +23,7 @@ from gpu_desktop.gui.widgets.job_strip import JobStrip
 from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
 from gpu_desktop.gui.widgets.messages import Banner, EmptyState, Level, Offer
 from gpu_desktop.gui.widgets.steps import StepBar
-from gpu_desktop.gui.worker import Job
+from gpu_desktop.gui.worker import Job, workers_held
 
 QUESTIONS = {
     "Data": "Was my file read properly?",
@@ -184,11 +184,12 @@ class MainWindow(QMainWindow):
 
     def _build_ahead(self) -> None:
         """Build the page that comes next. Building, filling and painting it at one go would be felt as a stall."""
-        if self._data.page is None:
-            self._data.build_page()
-            self._pause.start()
-        elif self.step != Step.COMPARE:
-            self.tab(Step(self.step + 1)).ensurePolished()
+        with workers_held():
+            if self._data.page is None:
+                self._data.build_page()
+                self._pause.start()
+            elif self.step != Step.COMPARE:
+                self.tab(Step(self.step + 1)).ensurePolished()
 
     def _put_footer_last(self, page: QWidget) -> None:
         """Qt puts new widgets at the end of the Tab key's round, which would be after the footer."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any, Literal
@@ -17,6 +19,19 @@ Outcome = Literal["done", "failed", "cancelled"]
 
 _STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 kB, too little to import SciPy
 _VISIBLE_STEP = 0.002
+_LONGEST_HOLD = 0.3
+_may_work = threading.Event()
+_may_work.set()
+
+
+@contextmanager
+def workers_held() -> Iterator[None]:
+    """Hold every job at its next check, so that a short piece of the window's own work need not share the GIL."""
+    _may_work.clear()
+    try:
+        yield
+    finally:
+        _may_work.set()
 
 
 @dataclass(eq=False)
@@ -168,8 +183,13 @@ class _JobThread(QThread):
                 shown_share, shown_stage = max(share, shown_share), stage or shown_stage
                 self.moved.emit(job, shown_share, shown_stage, time_left(shown_share, time.monotonic() - began))
 
+        def is_cancelled() -> bool:
+            if not _may_work.is_set():
+                _may_work.wait(_LONGEST_HOLD)
+            return job.outcome is not None
+
         try:
-            self.returned.emit(job, [job.work(Progress(report, lambda: job.outcome is not None))])
+            self.returned.emit(job, [job.work(Progress(report, is_cancelled))])
         except MemoryError:
             advice = "Close other programs, or use fewer rows or columns, and try again."
             self.raised.emit(job, InputError(f"The computer ran out of memory. {advice}"))

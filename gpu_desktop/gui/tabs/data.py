@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from gpu_desktop.gui.data.welcome import Welcome
@@ -13,6 +15,8 @@ from gpu_desktop.gui.tabs.base import Tab
 
 if TYPE_CHECKING:
     from gpu_desktop.gui.data.table_page import TablePage
+
+_BREATH_MS = 20  # between building, styling and painting the page, which at one go would be felt as a stall
 
 
 class DataTab(Tab):
@@ -33,7 +37,7 @@ class DataTab(Tab):
             self.page = TablePage(self.session, self._opener)
             self.page.hide()
             self.body.addWidget(self.page, 1)
-            self.page.ensurePolished()
+            QTimer.singleShot(_BREATH_MS, self.page, self.page.ensurePolished)
 
     def refresh(self) -> None:
         is_open = self.session.is_open
@@ -41,6 +45,9 @@ class DataTab(Tab):
         if is_open:
             self.build_page()
         if self.page is not None:
+            if is_open and self.page.isHidden():
+                self.page.setUpdatesEnabled(False)
+                QTimer.singleShot(_BREATH_MS, self.page, partial(self.page.setUpdatesEnabled, True))
             self.page.setVisible(is_open)
             if is_open:
                 self.page.refresh()
