@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self._tab_classes: dict[Step, type[Tab]] = {}
         self._data = DataTab(session, self.opener)
         self._tabs: dict[Step, Tab] = {Step.DATA: self._data}
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
+        self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._build_ahead)
         self._may_close = self._is_shut = False
         self._lay_out()
@@ -180,14 +180,14 @@ class MainWindow(QMainWindow):
         self._put_footer_last(page)
         self._follow_session()
         if self._tab_classes:
-            self._pause.start()
+            self._pause.start(_PAUSE)
 
     def _build_ahead(self) -> None:
         """Build the page that comes next. Building, filling and painting it at one go would be felt as a stall."""
         with workers_held():
-            if self._data.page is None:
-                self._data.build_page()
-                self._pause.start()
+            if not self._data.is_built:
+                self._data.build_part()
+                self._pause.start(_PAUSE // 8)
             elif self.step != Step.COMPARE:
                 self.tab(Step(self.step + 1)).ensurePolished()
 

@@ -48,10 +48,7 @@ class TablePage(QWidget):
         self._sheet_line = panel(row(label("Sheet"), self.sheet))
         self.search = search_box("Find a column")
         self.search.setFixedWidth(200)
-        self.preview = Preview(opener, _SIDE_WIDTH)
         self._pages = QStackedWidget()
-        for page in (self._columns_view(), self.preview, self._notes_view()):
-            self._pages.addWidget(page)
         heading = row(
             IconView("table", "accent", 32),
             (column(self.name, self.facts, gap=0), 1),
@@ -62,7 +59,17 @@ class TablePage(QWidget):
         )
         self.setLayout(column(heading, self.banner, (self._pages, 1), gap=MEDIUM))
         self.views.currentChanged.connect(self._pages.setCurrentIndex)
-        session.replaced.connect(self._start_over)
+        self._unbuilt = [self._columns_view, self._rows_view, self._notes_view]
+
+    @property
+    def is_built(self) -> bool:
+        return not self._unbuilt
+
+    def build_next_view(self) -> None:
+        """Nothing else may be called until the page `is_built`."""
+        self._pages.addWidget(self._unbuilt.pop(0)())
+        if self.is_built:
+            self._session.replaced.connect(self._start_over)
 
     def refresh(self) -> None:
         task, before = self._session.task, self._task
@@ -117,6 +124,10 @@ class TablePage(QWidget):
         self.search.textChanged.connect(self._find_columns)
         listing = column((self.columns, 1), row(self.search, (self._used, 1), gap=MEDIUM))
         return panel(row((listing, 1), self.panel, gap=MEDIUM))
+
+    def _rows_view(self) -> QWidget:
+        self.preview = Preview(self._opener, _SIDE_WIDTH)
+        return self.preview
 
     def _notes_view(self) -> QWidget:
         self._note_list = column(gap=SMALL)

@@ -16,7 +16,7 @@ from gpu_desktop.gui.tabs.base import Tab
 if TYPE_CHECKING:
     from gpu_desktop.gui.data.table_page import TablePage
 
-_BREATH_MS = 20  # between building, styling and painting the page, which at one go would be felt as a stall
+_BREATH_MS = 20  # between filling and painting the page, which at one go would be felt as a stall
 
 
 class DataTab(Tab):
@@ -30,21 +30,27 @@ class DataTab(Tab):
     def first_control(self) -> QWidget | None:
         return None if self.session.is_open else self.welcome.open
 
-    def build_page(self) -> None:
+    @property
+    def is_built(self) -> bool:
+        return self.page is not None and self.page.is_built
+
+    def build_part(self) -> None:
         if self.page is None:
             from gpu_desktop.gui.data.table_page import TablePage  # needs numpy, which the welcome must not wait for
 
             self.page = TablePage(self.session, self._opener)
             self.page.hide()
             self.body.addWidget(self.page, 1)
-            QTimer.singleShot(_BREATH_MS, self.page, self.page.ensurePolished)
+        else:
+            self.page.build_next_view()
+        self.page.ensurePolished()
 
     def refresh(self) -> None:
         is_open = self.session.is_open
         self.welcome.setVisible(not is_open)
-        if is_open:
-            self.build_page()
-        if self.page is not None:
+        while is_open and not self.is_built:
+            self.build_part()
+        if self.page is not None and self.is_built:
             if is_open and self.page.isHidden():
                 self.page.setUpdatesEnabled(False)
                 QTimer.singleShot(_BREATH_MS, self.page, partial(self.page.setUpdatesEnabled, True))
