@@ -34,8 +34,7 @@ def check_columns(prepared: Prepared, seed: int, progress: Progress) -> Iterator
         else:
             sound.append(position)
     if sound:
-        thinning = (whole.unlabeled.sum() / sample.unlabeled.sum()) / (whole.known.sum() / sample.known.sum())
-        yield from _corners(sample.select(sound), thinning, seed, progress.part(0.3, 1))
+        yield from _corners(sample.select(sound), whole.thinning(sample), seed, progress.part(0.3, 1))
 
 
 def _corners(sample: TrainingSet, thinning: float, seed: int, progress: Progress) -> Iterator[Check]:

@@ -50,6 +50,10 @@ class TrainingSet:
     def select(self, columns: list[int]) -> TrainingSet:
         return replace(self, records=self.records.select(columns))
 
+    def thinning(self, sample: TrainingSet) -> float:
+        """Return how many times as thinly `sample` has drawn our unlabeled rows as our known ones."""
+        return float((self.unlabeled.sum() / sample.unlabeled.sum()) / (self.known.sum() / sample.known.sum()))
+
     def sample_rows(self, most_known: int, most_others: int, seed: int) -> Ints:
         """Return the positions of a random sample: at most so many known, unlabeled and confirmed negative rows."""
         random = np.random.default_rng(seed)

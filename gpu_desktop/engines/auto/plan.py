@@ -42,8 +42,7 @@ def make_plan(training: TrainingSet, seed: int, progress: Progress) -> Plan:
     sample = draw_sample(first, seed)
     sample = sample.take(~sample.negative)
     inputs = InputEncoder.fit(sample, [], seed, progress.quiet())[1]
-    thinning = (first.unlabeled.sum() / sample.unlabeled.sum()) / (first.known.sum() / sample.known.sum())
-    plan = Plan(_corrections(inputs, sample, thinning, seed, progress.quiet()))
+    plan = Plan(_corrections(inputs, sample, first.thinning(sample), seed, progress.quiet()))
     if plan.usual < 0.5 or sample.known.sum() < _FEWEST_TO_BOOST:
         return plan
     return replace(plan, boosting=plan.usual * _boosting_share(first, inputs, sample, seed, progress))
