@@ -24,7 +24,7 @@ def main(arguments: list[str]) -> int:
     install_project("[dev]" if testing else "")
     if not testing:
         return subprocess.call([PYTHON, "-m", "gpu_desktop", *arguments])
-    from gpu_desktop.gui.system_check import obstacle
+    from gpu_desktop.gui.shell.system_check import obstacle
 
     if advice := obstacle({"QT_QPA_PLATFORM": "offscreen"}):
         sys.exit(advice)
@@ -35,7 +35,7 @@ def install_system_libraries() -> None:
     """Install what Qt lacks, if we are root on Debian or Ubuntu. Anyone else is told the packages by the app."""
     if sys.platform != "linux" or os.geteuid() != 0 or not shutil.which("apt-get"):
         return
-    from gpu_desktop.gui.system_check import missing_packages
+    from gpu_desktop.gui.shell.system_check import missing_packages
 
     if packages := [debian for debian, _ in missing_packages(x11=True)]:
         step("Updating the list of system packages", ["apt-get", "update", "-qq"])

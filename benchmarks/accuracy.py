@@ -13,15 +13,15 @@ from sklearn.metrics import average_precision_score
 from benchmarks.accuracy_peers import PEERS, peer_scores
 from benchmarks.accuracy_tables import make_case, packaged_tables, read_tables
 from gpu_desktop.analysis import rank as ranking_job
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.reproduce import run_folds
-from gpu_desktop.analysis.reproduce_folds import read_folds
-from gpu_desktop.analysis.result import RunSettings
-from gpu_desktop.analysis.task import Task
-from gpu_desktop.analysis.verdict import verdict
+from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.verdict import verdict
+from gpu_desktop.analysis.reproduce.folds import read_folds
+from gpu_desktop.analysis.reproduce.job import run_folds
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues
 from gpu_desktop.engines.registry import build_engine
-from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
-from gpu_desktop.tables.labels import ColumnValues
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.read import read_pasted
 
 LABEL = "is known"
@@ -36,8 +36,8 @@ def rank_frame(frame, known, seed):
         ColumnSpec(name, Kind.CATEGORY) if kind == "category" else ColumnSpec(name, Kind.NUMBER, decimal=".")
         for name, kind in frame.dtypes.items()
     ]
-    task = Task(table, (*specs, ColumnSpec(LABEL, Kind.CATEGORY, Role.LABEL)), ColumnValues(LABEL, ("yes",)))
-    return ranking_job.rank(task, RunSettings(seed=seed))[0]
+    dataset = Dataset(table, (*specs, ColumnSpec(LABEL, Kind.CATEGORY, Role.LABEL)), ColumnValues(LABEL, ("yes",)))
+    return ranking_job.rank(dataset, RunSettings(seed=seed))[0]
 
 
 def measure(case, seed):

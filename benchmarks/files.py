@@ -20,7 +20,7 @@ import pandas  # noqa: F401  the reader would load it on first use, which is no 
 from benchmarks.stopwatch import timed
 from gpu_desktop.export.output import NumberOutput, TextOutput
 from gpu_desktop.export.ranked import write_table
-from gpu_desktop.tables.guess import guess_columns
+from gpu_desktop.tables.columns.guess import guess_columns
 from gpu_desktop.tables.read import read_chunks, read_table
 
 RESAMPLED = {

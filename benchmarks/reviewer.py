@@ -11,35 +11,35 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy_tables import Case, make_case, read_tables
-from gpu_desktop.analysis.rank import rank
-from gpu_desktop.analysis.result import RunSettings
-from gpu_desktop.analysis.review import Decision, Mark, Review, keys_of
-from gpu_desktop.analysis.task import Task
-from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
-from gpu_desktop.tables.labels import ColumnValues
+from gpu_desktop.analysis.rank.job import rank
+from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.review import Decision, Mark, Review, keys_of
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.read import read_pasted
 
 ROUNDS = 5
 MOST_ROWS = 2000
 
 
-def as_task(case: Case) -> Task:
+def as_dataset(case: Case) -> Dataset:
     frame = case.frame.assign(record=np.arange(len(case.frame)), known=np.where(case.known, "yes", "no"))
     roles = {"record": Role.ID, "known": Role.LABEL}
     specs = [
         ColumnSpec(name, Kind.NUMBER if cells.dtype == float else Kind.CATEGORY, roles.get(name, Role.FEATURE))
         for name, cells in frame.items()
     ]
-    return Task(read_pasted(frame.to_csv(index=False)), tuple(specs), ColumnValues("known", ("yes",)))
+    return Dataset(read_pasted(frame.to_csv(index=False)), tuple(specs), ColumnValues("known", ("yes",)))
 
 
 def review_both_ways(case: Case, seed: int) -> tuple[int, int, int]:
     """Return the hidden positives, those found by reading down, and those found by ranking again."""
-    task, settings, review = as_task(case), RunSettings(seed=seed), Review()
+    dataset, settings, review = as_dataset(case), RunSettings(seed=seed), Review()
     hidden = int((case.truth & ~case.known).sum())
     batch = max(hidden // ROUNDS, 1)
     for round_number in range(ROUNDS):
-        ranking, _ = rank(task, settings, review)
+        ranking, _ = rank(dataset, settings, review)
         if round_number == 0:
             reading_down = int(case.truth[ranking.rows[: ROUNDS * batch]].sum())
         rows = ranking.rows[:batch]

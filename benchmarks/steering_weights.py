@@ -12,12 +12,12 @@ from scipy.special import logsumexp
 
 from benchmarks.accuracy_tables import TUNING, make_case, packaged_tables, read_tables
 from gpu_desktop.base.progress import UNWATCHED
+from gpu_desktop.diagnostics.selection_bias import evidence
+from gpu_desktop.diagnostics.selection_signs import FEWEST_TO_JUDGE, gather_signs
 from gpu_desktop.engines.auto.inputs import InputEncoder
 from gpu_desktop.features.frames import frame_records, frame_specs
 from gpu_desktop.features.records import CategoryColumn
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.bias import evidence
-from gpu_desktop.statistics.steering_signs import FEWEST_TO_JUDGE, gather_signs
 
 FALSE_ALARM_COST = 2.5
 # Whether steered, the share known, how loose the steering is, the most rows, and seeds that no benchmark reports.

@@ -11,14 +11,14 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import SVC
 
 from benchmarks.stopwatch import fastest, timed
-from gpu_desktop.analysis.reproduce_folds import read_folds
+from gpu_desktop.analysis.reproduce.folds import read_folds
 from gpu_desktop.base.parallel import single_threaded_libraries
 from gpu_desktop.base.progress import UNWATCHED
 from gpu_desktop.engines.gpu.negatives import Evidence, select_negatives
 from gpu_desktop.engines.gpu.svm_tuning import FOLDS, GRID, SvmProblem
 from gpu_desktop.engines.positive_density import DensityLearner
 from gpu_desktop.features.matrix import MatrixEncoder
-from gpu_desktop.statistics.measures import f_score
+from gpu_desktop.validation.measures import f_score
 
 
 def compare(fold):

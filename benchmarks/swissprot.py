@@ -18,8 +18,8 @@ from gpu_desktop.base.parallel import map_tasks
 from gpu_desktop.base.progress import UNWATCHED
 from gpu_desktop.features.frames import frame_records, frame_specs
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.folds import assign_folds
-from gpu_desktop.statistics.measures import auc, f_score
+from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.measures import auc, f_score
 
 FOLDS = 10
 

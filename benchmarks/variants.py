@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.stopwatch import timed
-from gpu_desktop.analysis.reproduce_folds import read_folds
+from gpu_desktop.analysis.reproduce.folds import read_folds
 from gpu_desktop.base.parallel import map_tasks, task_seed
 from gpu_desktop.base.progress import UNWATCHED
 from gpu_desktop.engines.gpu import svm_tuning
 from gpu_desktop.engines.gpu.engine import SECOND_STAGE
 from gpu_desktop.engines.gpu.second_stage import MOST_SVM_ROWS
 from gpu_desktop.engines.registry import build_engine
-from gpu_desktop.statistics.measures import auc, f_score
+from gpu_desktop.validation.measures import auc, f_score
 
 DEFAULTS = [("gpu-bn", {}), ("gpu-mt", {})]
 VARIANTS = [

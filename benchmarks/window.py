@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 import psutil
 from PySide6.QtCore import Qt, QTimer
 
-from gpu_desktop.gui.driver import Driver, driven_window
-from gpu_desktop.gui.keeping import DISCARD
-from gpu_desktop.gui.session import Step
-from gpu_desktop.gui.system_check import has_display
+from gpu_desktop.gui.self_test.driver import Driver, driven_window
+from gpu_desktop.gui.shell.saving import DISCARD
+from gpu_desktop.gui.shell.session import Step
+from gpu_desktop.gui.shell.system_check import has_display
 from gpu_desktop.gui.widgets.dialogs import answering
 
 # Another process writes the table, so that this one starts without pandas, as the program does.
@@ -76,7 +76,7 @@ def _places_of_workers() -> str:
     for frame in sys._current_frames().values():
         lines = (f"{each.f_globals.get('__name__')}:{line}" for each, line in traceback.walk_stack(frame))
         place = next((line for line in lines if line.startswith("gpu_desktop.")), "")
-        if place and not place.startswith(("gpu_desktop.gui.worker", "gpu_desktop.gui.driver")):
+        if place and not place.startswith(("gpu_desktop.gui.shell.worker", "gpu_desktop.gui.self_test.driver")):
             places.append(place.removeprefix("gpu_desktop."))
     return ", ".join(places)
 
@@ -102,10 +102,10 @@ def measure_gaps(driver: Driver, table: Path, method: str) -> None:
         for column in (1, tab.table.model().columnCount() - 2):
             driver.do(lambda column=column: tab.table.horizontalHeader().sectionClicked.emit(column))
     with meter.during("searching"):
-        driver.press(tab.finder.search, "doctorate")
+        driver.press(tab.search_bar.search, "doctorate")
         driver.wait_until(lambda: tab.table.query.search)
         driver.settle()
-        tab.finder.search.clear()
+        tab.search_bar.search.clear()
         driver.wait_until(lambda: not tab.table.query.search)
         driver.settle()
     with meter.during("selecting all"):

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from gpu_desktop.gui.driver import Driver, driven_window
-from gpu_desktop.gui.session import Step
-from gpu_desktop.gui.theme import theme
+from gpu_desktop.gui.self_test.driver import Driver, driven_window
+from gpu_desktop.gui.shell.session import Step
+from gpu_desktop.gui.widgets.theme import theme
 
 COMPARED = ("auto", "gpu-bn", "elkan-noto", "pnb")
 

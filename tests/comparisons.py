@@ -3,14 +3,14 @@
 from functools import cache
 from unittest.mock import patch
 
-from gpu_desktop.analysis.compare import compare
-from gpu_desktop.analysis.compare_result import CompareSettings
+from gpu_desktop.analysis.compare.job import compare
+from gpu_desktop.analysis.compare.result import CompareSettings
 from gpu_desktop.engines import classifiers
-from tests.studies import labelled_frame, task_of
+from tests.studies import dataset_of, labelled_frame
 
 
 @cache
 def small_comparison(with_truth):
     settings = CompareSettings(("pnb", "ptan", "pulce"), hidden_share=None if with_truth else 0.3, use_truth=with_truth)
     with patch.object(classifiers, "_TREES", 15):  # the ceiling's forests would take most of the time
-        return compare(task_of(labelled_frame()), settings)
+        return compare(dataset_of(labelled_frame()), settings)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tests.studies import labelled_frame, ranked, task_of
+from tests.studies import dataset_of, labelled_frame, ranked
 
 HOSTILE = '<script>alert(1)</script> <img src="http://example.invalid/x"> $x^$ {{ 7*7 }} &amp;'
 
@@ -17,7 +17,7 @@ def named_frame():
 
 
 def study_of(frame, method="pnb"):
-    return ranked(task_of(frame), method)[0]
+    return ranked(dataset_of(frame), method)[0]
 
 
 @cache

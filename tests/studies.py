@@ -1,14 +1,14 @@
-"""Synthetic tasks and finished studies for the tests of the jobs."""
+"""Synthetic datasets and finished studies for the tests of the jobs."""
 
 import numpy as np
 
-from gpu_desktop.analysis.rank import rank
-from gpu_desktop.analysis.result import RunSettings
+from gpu_desktop.analysis.rank.job import rank
+from gpu_desktop.analysis.rank.result import RunSettings
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.analysis.task import Task
-from gpu_desktop.tables.columns import Role
-from gpu_desktop.tables.guess import guess_columns
-from gpu_desktop.tables.labels import ColumnValues
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.tables.columns.guess import guess_columns
+from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.read import read_pasted
 from tests.synthetic import planted_table
 
@@ -20,16 +20,16 @@ def labelled_frame(**planting):
     return frame.assign(known=np.where(known, "yes", ""), truth=np.where(truth, "yes", "no"))
 
 
-def task_of(frame):
+def dataset_of(frame):
     table = read_pasted(frame.to_csv(index=False))
-    task = Task(table, guess_columns(table), ColumnValues("known", ("yes",)))
+    dataset = Dataset(table, guess_columns(table), ColumnValues("known", ("yes",)))
     for name, role in (("name", Role.ID), ("known", Role.LABEL), ("truth", Role.TRUTH), ("group", Role.GROUP)):
         if name in frame:
-            task = task.with_role(name, role)
-    return task
+            dataset = dataset.with_role(name, role)
+    return dataset
 
 
-def ranked(task, method="pnb", review=None):
+def ranked(dataset, method="pnb", review=None):
     """Return the finished study and its live model."""
-    ranking, fitted = rank(task, RunSettings(method), review)
-    return Study(task, ranking.settings, ranking), fitted
+    ranking, fitted = rank(dataset, RunSettings(method), review)
+    return Study(dataset, ranking.settings, ranking), fitted

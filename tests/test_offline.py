@@ -14,7 +14,7 @@ sys.addaudithook(lambda event, arguments: event.startswith("socket.") and events
 import gpu_desktop
 from gpu_desktop.base.about import bundled
 from gpu_desktop.cli.main import run_command
-from gpu_desktop.gui.driver import driven_window
+from gpu_desktop.gui.self_test.driver import driven_window
 
 for module in pkgutil.walk_packages(gpu_desktop.__path__, "gpu_desktop."):
     __import__(module.name)

@@ -4,29 +4,32 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from gpu_desktop.analysis.compare_result import Comparison
-from gpu_desktop.analysis.result import Ranking, RunSettings
-from gpu_desktop.analysis.review import Review
-from gpu_desktop.analysis.task import Task
+from gpu_desktop.analysis.compare.result import Comparison
+from gpu_desktop.analysis.rank.result import Ranking, RunSettings
+from gpu_desktop.analysis.rank.review import Review
+from gpu_desktop.dataset.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
     """Change it with `dataclasses.replace`. When the table or its ID column changes, see `review.carry_over`."""
 
-    task: Task
+    dataset: Dataset
     settings: RunSettings = field(default_factory=RunSettings)
     ranking: Ranking | None = None
     comparison: Comparison | None = None
-    compared_task: Task | None = None  # what `comparison` was run on
+    compared_dataset: Dataset | None = None  # what `comparison` was run on
     review: Review = field(default_factory=Review)
     own_share: float | None = None  # the user's figure for the hidden share
     budget: int | None = None  # rows that the user can review; None until they say
 
     @property
     def ranking_is_stale(self) -> bool:
-        return self.ranking is not None and (self.ranking.task, self.ranking.settings) != (self.task, self.settings)
+        return self.ranking is not None and (self.ranking.dataset, self.ranking.settings) != (
+            self.dataset,
+            self.settings,
+        )
 
     @property
     def comparison_is_stale(self) -> bool:
-        return self.comparison is not None and self.compared_task != self.task
+        return self.comparison is not None and self.compared_dataset != self.dataset

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gpu_desktop.analysis.result import Influence, Ranking, Reason
+from gpu_desktop.analysis.explain.result import Influence, Reason
+from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, fitted, name_rows, plain_axes, rows_that_fit, say
 from gpu_desktop.charts.palette import Palette
-from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.columns.spec import Kind
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,7 +52,7 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
 
 def influence_charts(ranking: Ranking) -> list[Chart]:
     """Chart the columns that matter and, where there is text, the words. One lone column says nothing new."""
-    texts = {spec.name for spec in ranking.task.features if spec.kind in (Kind.TEXT, Kind.VALUES)}
+    texts = {spec.name for spec in ranking.dataset.features if spec.kind in (Kind.TEXT, Kind.VALUES)}
     top = ranking.reasons[:_TOP_ROWS]
     words = Counter(reason.text for row in top for reason in row if reason.effect > 0 and reason.column in texts)
     charts = [_columns_chart(ranking.influences)] if len(ranking.influences) > 1 or not words else []

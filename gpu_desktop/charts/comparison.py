@@ -1,6 +1,6 @@
 """Every chart of a comparison, in the order in which to read them."""
 
-from gpu_desktop.analysis.compare_result import Comparison
+from gpu_desktop.analysis.compare.result import Comparison
 from gpu_desktop.charts.chart import Chart
 from gpu_desktop.charts.comparison_curves import precision_chart, recovery_chart, roc_chart
 from gpu_desktop.charts.comparison_scores import f_score_chart, share_chart, wins_chart

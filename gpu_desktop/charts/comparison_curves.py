@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpu_desktop.analysis.compare_result import Comparison, Curves
+from gpu_desktop.analysis.compare.result import Comparison, Curves
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
 from gpu_desktop.charts.comparison_style import line_style, lines_size, measure_name

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpu_desktop.analysis.compare_result import Comparison
+from gpu_desktop.analysis.compare.result import Comparison
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, add_legend, name_rows, plain_axes, shortened
 from gpu_desktop.charts.comparison_style import class_words, line_style, lines_size, measure_name, method_colour
 from gpu_desktop.charts.palette import Palette

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gpu_desktop.analysis.compare_result import Comparison, MethodResult
+from gpu_desktop.analysis.compare.result import Comparison, MethodResult
 from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.palette import Palette
 

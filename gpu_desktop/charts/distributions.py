@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, add_legend, plain_axes
 from gpu_desktop.charts.palette import Palette

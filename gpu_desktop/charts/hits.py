@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpu_desktop.analysis.outlook import Outlook
-from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.rank.outlook import Outlook
+from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
 from gpu_desktop.charts.palette import Palette
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpu_desktop.analysis.network import Shifts
+from gpu_desktop.analysis.explain.network import Shifts
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, add_legend, fitted, name_rows, plain_axes, rows_that_fit, say
 from gpu_desktop.charts.palette import Palette
 from gpu_desktop.features.codes import Variable

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from gpu_desktop.analysis.compare import compare
-from gpu_desktop.analysis.compare_result import DEFAULT_METHODS, CompareSettings, Comparison
+from gpu_desktop.analysis.compare.job import compare
+from gpu_desktop.analysis.compare.result import DEFAULT_METHODS, CompareSettings, Comparison
 from gpu_desktop.base.errors import InputError, listed, quoted
-from gpu_desktop.cli.inputs import add_task_flags, share, task_from_flags, whole_number
+from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, share, whole_number
 from gpu_desktop.cli.terminal import tell, terminal_progress, warn
 from gpu_desktop.engines.registry import ENGINES, engine_class
 from gpu_desktop.engines.settings import SettingValue
@@ -16,7 +16,7 @@ from gpu_desktop.export.ranked import check_table_target
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_task_flags(parser)
+    add_dataset_flags(parser)
     group = parser.add_argument_group("the comparison")
     group.add_argument(
         "--method",
@@ -61,8 +61,8 @@ def run(flags: Namespace) -> None:
 
     told: set[str] = set()
     with terminal_progress() as progress:
-        task = task_from_flags(flags, progress.part(0, 0.05))
-        comparison = compare(task, settings, progress.part(0.05, 1), tell_finished)
+        dataset = dataset_from_flags(flags, progress.part(0, 0.05))
+        comparison = compare(dataset, settings, progress.part(0.05, 1), tell_finished)
     failures = [f"{failure.title} failed. {failure.message}" for failure in comparison.failures]
     if not comparison.methods:
         raise InputError(f"No method finished. {failures[0]}")

@@ -4,21 +4,21 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from gpu_desktop.analysis.task import Task
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.reading import add_reading_flags, apply_column_flags, read_options
-from gpu_desktop.tables.columns import Role
-from gpu_desktop.tables.guess import guess_columns
-from gpu_desktop.tables.labels import ColumnValues, IdList, LabelSource, read_positives
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues, IdList, LabelSource, read_positives
+from gpu_desktop.tables.columns.guess import guess_columns
+from gpu_desktop.tables.columns.spec import Role
+from gpu_desktop.tables.columns.values import value_mask
 from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.read import read_table
-from gpu_desktop.tables.values import value_mask
 
 _ROLE_FLAGS = {"id": Role.ID, "label": Role.LABEL, "group": Role.GROUP, "truth": Role.TRUTH}
 
 
-def add_task_flags(parser: ArgumentParser) -> None:
+def add_dataset_flags(parser: ArgumentParser) -> None:
     parser.add_argument("table", type=Path, metavar="TABLE", help="a CSV, TSV, text, workbook or ARFF file")
     known = parser.add_argument_group("known positives (give --label with --positive, or --positives)")
     known.add_argument("--label", metavar="COL", help="the column that marks them")
@@ -39,13 +39,13 @@ def add_task_flags(parser: ArgumentParser) -> None:
     add_reading_flags(parser)
 
 
-def task_from_flags(flags: Namespace, progress: Progress) -> Task:
+def dataset_from_flags(flags: Namespace, progress: Progress) -> Dataset:
     _check_label_flags(flags)
     options = read_options(flags)
     table = read_table(flags.table, options, progress.stage("Reading the table", 0, 0.8))
     specs = apply_column_flags(table, guess_columns(table, options, progress.part(0.8, 0.95)), flags)
-    task = _with_roles(Task(table, tuple(specs)), flags)
-    return replace(task, positives=_label_source(task, flags, options, progress.part(0.95, 1)))
+    dataset = _with_roles(Dataset(table, tuple(specs)), flags)
+    return replace(dataset, positives=_label_source(dataset, flags, options, progress.part(0.95, 1)))
 
 
 def whole_number(least: int, text: str) -> int:
@@ -70,30 +70,30 @@ def _check_label_flags(flags: Namespace) -> None:
         raise InputError("Say which rows are known positives: --label COLUMN --positive VALUE, or --positives FILE.")
 
 
-def _with_roles(task: Task, flags: Namespace) -> Task:
-    named = {flag: task.spec(name).name for flag in _ROLE_FLAGS if (name := getattr(flags, flag)) is not None}
+def _with_roles(dataset: Dataset, flags: Namespace) -> Dataset:
+    named = {flag: dataset.spec(name).name for flag in _ROLE_FLAGS if (name := getattr(flags, flag)) is not None}
     if "truth" in named and named["truth"] == named.get("label"):
-        task = replace(task, label_is_truth=True)
+        dataset = replace(dataset, label_is_truth=True)
         del named["truth"]
     if len(set(named.values())) < len(named):
         given = ", ".join(f"--{flag} {quoted(name)}" for flag, name in named.items())
         raise InputError(f"A column can have only one role, but the flags say {given}.")
     for name in flags.ignore:
-        task = task.with_role(name, Role.CARRIED)
+        dataset = dataset.with_role(name, Role.CARRIED)
     for flag, name in named.items():
-        task = task.with_role(name, _ROLE_FLAGS[flag])
-    return task
+        dataset = dataset.with_role(name, _ROLE_FLAGS[flag])
+    return dataset
 
 
-def _label_source(task: Task, flags: Namespace, options: ReadOptions, progress: Progress) -> LabelSource:
+def _label_source(dataset: Dataset, flags: Namespace, options: ReadOptions, progress: Progress) -> LabelSource:
     if flags.positives is not None:
         # The second file has a layout of its own; only the spelling of numbers and dates carries over.
         shared = ReadOptions(decimal=options.decimal, date_order=options.date_order)
-        source = read_positives(flags.positives, task.table, task.columns, shared, progress)
+        source = read_positives(flags.positives, dataset.table, dataset.columns, shared, progress)
         if flags.negative and not isinstance(source, IdList):
             raise InputError("--negative needs --label, or a --positives file that lists IDs.")
         return replace(source, negative=tuple(flags.negative)) if isinstance(source, IdList) else source
-    column = task.table.column(flags.label)
+    column = dataset.table.column(flags.label)
     if not value_mask(column, flags.positive).any():
         commonest = column.texts[(-column.counts()).argsort(kind="stable")]
         raise InputError(

@@ -76,9 +76,9 @@ def _open_window(arguments: list[str]) -> int:
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     if flags.self_test is not None:
-        from gpu_desktop.gui.self_test import run_self_test
+        from gpu_desktop.gui.self_test.run import run_self_test
 
         return run_self_test(Path(flags.self_test) if flags.self_test else None)
-    from gpu_desktop.gui.app import run_window
+    from gpu_desktop.gui.shell.app import run_window
 
     return run_window(flags.file)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.rank import rank
-from gpu_desktop.analysis.result import Ranking, RunSettings
+from gpu_desktop.analysis.rank.job import rank
+from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.result import Ranking, RunSettings
+from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.analysis.verdict import verdict
 from gpu_desktop.base.errors import InputError, quoted
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.cli.inputs import add_task_flags, share, task_from_flags, whole_number
+from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, share, whole_number
 from gpu_desktop.cli.outputs import add_list_flags, check_targets, csv_options
 from gpu_desktop.cli.terminal import tell, terminal_progress, warn
 from gpu_desktop.engines.registry import DEFAULT_ENGINE, ENGINES, engine_class, find_setting
@@ -22,7 +22,7 @@ from gpu_desktop.export.summary import write_summary
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_task_flags(parser)
+    add_dataset_flags(parser)
     method = parser.add_argument_group("the method")
     method.add_argument(
         "--method", default=DEFAULT_ENGINE, metavar="NAME", help=f"{', '.join(ENGINES)} (default: {DEFAULT_ENGINE})"
@@ -45,9 +45,9 @@ def run(flags: Namespace) -> None:
     if flags.report is not None and flags.report.suffix.lower() == ".pdf":
         raise InputError("--report writes HTML, so end its name in .html. The window can save the report as a PDF.")
     with terminal_progress() as progress:
-        task = task_from_flags(flags, progress.part(0, 0.15))
-        ranking, _ = rank(task, settings, progress=progress.part(0.15, 0.85))
-        study = Study(task, settings, ranking, own_share=flags.hidden_share, budget=flags.top)
+        dataset = dataset_from_flags(flags, progress.part(0, 0.15))
+        ranking, _ = rank(dataset, settings, progress=progress.part(0.15, 0.85))
+        study = Study(dataset, settings, ranking, own_share=flags.hidden_share, budget=flags.top)
         _write(study, ranking, flags, progress.stage("Writing the results", 0.85, 1))
     for sentence in (*ranking.notes, *ranking.description):
         tell(sentence)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gpu_desktop.base.errors import InputError, quoted
-from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.options import DATE_ORDERS, NO_HEADER, SEPARATORS, ReadOptions
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def read_options(args: Namespace) -> ReadOptions:
 
 def apply_column_flags(table: "Table", specs: Sequence[ColumnSpec], args: Namespace) -> tuple[ColumnSpec, ...]:
     """Return the specs, guessed or stored with a project, as the flags change them."""
-    from gpu_desktop.tables.guess import with_kind
+    from gpu_desktop.tables.columns.guess import with_kind
 
     changed = {spec.name: spec for spec in specs}
 

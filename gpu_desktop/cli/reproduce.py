@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-    from gpu_desktop.analysis.reproduce import PAPER_METHODS, PUBLISHED_FILE, reproduce
+    from gpu_desktop.analysis.reproduce.job import PAPER_METHODS, PUBLISHED_FILE, reproduce
     from gpu_desktop.export.reproduction import reproduction_tables
 
     with terminal_progress() as progress:

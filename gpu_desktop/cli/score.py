@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gpu_desktop.analysis.fitting import refit
+from gpu_desktop.analysis.rank.fitting import refit
 from gpu_desktop.base.errors import InputError, counted
 from gpu_desktop.cli.outputs import add_list_flags, check_targets, csv_options
 from gpu_desktop.cli.reading import add_reading_flags, apply_column_flags, read_options

@@ -21,7 +21,7 @@ from gpu_desktop.engines.settings import Setting
 from gpu_desktop.features.frames import as_frame, frame_records, frame_specs
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.folds import assign_folds
+from gpu_desktop.validation.folds import assign_folds
 
 FEWEST_KNOWN = 3
 FEWEST_UNLABELED = 3

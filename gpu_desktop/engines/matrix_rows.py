@@ -17,8 +17,8 @@ from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.matrix import MOST_CATEGORIES, Matrix, MatrixEncoder
 from gpu_desktop.features.records import Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.folds import assign_folds
-from gpu_desktop.statistics.platt import PlattLine
+from gpu_desktop.regression.platt import PlattLine
+from gpu_desktop.validation.folds import assign_folds
 
 MOST_KNOWN = 5000
 MOST_OTHERS = 10_000

@@ -22,7 +22,7 @@ from gpu_desktop.engines.density_view import Arc, Component, DensityView
 from gpu_desktop.features.binning import DEFAULT_BINS
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.folds import assign_folds
+from gpu_desktop.validation.folds import assign_folds
 
 MOST_KNOWN = 10_000
 MOST_OTHERS = 20_000

@@ -6,14 +6,14 @@ from typing import Any
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.engines.auto.engine import Auto
 from gpu_desktop.engines.base import Engine
-from gpu_desktop.engines.biased_svm import BiasedSVM
-from gpu_desktop.engines.elkan_noto import ElkanNoto, WeightedElkanNoto
+from gpu_desktop.engines.baselines.biased_svm import BiasedSVM
+from gpu_desktop.engines.baselines.elkan_noto import ElkanNoto, WeightedElkanNoto
+from gpu_desktop.engines.baselines.naive import Naive
+from gpu_desktop.engines.baselines.pnb import APNB, PNB
+from gpu_desktop.engines.baselines.ptan import APTAN, PTAN
+from gpu_desktop.engines.baselines.pu_bagging import PUBagging
+from gpu_desktop.engines.baselines.pulce import Pulce
 from gpu_desktop.engines.gpu.engine import GpuNetwork, GpuTrees
-from gpu_desktop.engines.naive import Naive
-from gpu_desktop.engines.pnb import APNB, PNB
-from gpu_desktop.engines.ptan import APTAN, PTAN
-from gpu_desktop.engines.pu_bagging import PUBagging
-from gpu_desktop.engines.pulce import Pulce
 from gpu_desktop.engines.settings import Setting
 
 DEFAULT_ENGINE = "auto"

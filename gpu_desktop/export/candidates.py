@@ -5,21 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
-from gpu_desktop.analysis.fitting import Fitted
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.reasons import reasons_text
-from gpu_desktop.analysis.result import Ranking, Reason
-from gpu_desktop.analysis.review import Decision, decisions_by_row
-from gpu_desktop.analysis.score import Adjust, ScoredTable, scored_table
+from gpu_desktop.analysis.explain.reasons import reasons_text
+from gpu_desktop.analysis.explain.result import Reason
+from gpu_desktop.analysis.rank.fitting import Fitted
+from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.result import Ranking
+from gpu_desktop.analysis.rank.review import Decision, decisions_by_row
+from gpu_desktop.analysis.score.job import Adjust, ScoredTable, scored_table
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.dataset.keys import find_keys
 from gpu_desktop.export.output import CsvOptions, NumberOutput, Output, TextOutput
 from gpu_desktop.export.ranked import AS_THEY_CAME, write_chunks, write_table
 from gpu_desktop.export.run_settings import run_settings
-from gpu_desktop.tables.columns import ColumnSpec, Kind, Role, id_column_name
-from gpu_desktop.tables.keys import find_keys
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role, id_column_name
 from gpu_desktop.tables.options import GUESS_ALL, Note, ReadOptions
 from gpu_desktop.tables.table import Table, TextColumn
 
@@ -37,7 +38,7 @@ def write_candidates(
     rows = ranking.rows[positions]
     columns = _ranked_columns(
         ranking.table,
-        ranking.task.columns,
+        ranking.dataset.columns,
         rows,
         ranks=positions + 1,
         places=rows,
@@ -45,7 +46,7 @@ def write_candidates(
         probabilities=outlook(ranking, study.own_share).probabilities[positions],
         reasons=_reasons_column(ranking.reasons, positions),
     )
-    if decisions := decisions_by_row(study.review, ranking.table, ranking.task.id_column, progress.quiet()):
+    if decisions := decisions_by_row(study.review, ranking.table, ranking.dataset.id_column, progress.quiet()):
         picks = np.full(len(ranking.table), len(decisions))
         picks[list(decisions)] = np.arange(len(decisions))
         columns += _decision_columns([*decisions.values(), Decision(None)], picks[rows])
@@ -59,12 +60,12 @@ def write_decisions(
     ranking, decisions = _ranking(study), study.review.decisions
     if not decisions:
         raise InputError("There are no decisions to export yet. Mark some candidates first.")
-    rows = find_keys(ranking.table, ranking.task.id_column, list(decisions), progress=progress.quiet())
+    rows = find_keys(ranking.table, ranking.dataset.id_column, list(decisions), progress=progress.quiet())
     columns: list[Output] = [
         TextOutput("record", TextColumn.from_cells("", decisions), spec=ColumnSpec("", Kind.CATEGORY, Role.ID)),
         *_decision_columns(list(decisions.values()), np.arange(len(decisions))),
     ]
-    for column, spec in zip(ranking.table.columns, ranking.task.columns, strict=True):
+    for column, spec in zip(ranking.table.columns, ranking.dataset.columns, strict=True):
         cells = TextColumn.from_cells(column.name, (column.cell(row) if row >= 0 else "" for row in rows))
         columns.append(TextOutput(column.name, cells, spec=spec))
     _write(target, columns, study, options, progress)
@@ -87,7 +88,7 @@ def write_scores(
             target,
             _scored_chunks(scored),
             options,
-            inputs=(table, *study.task.input_paths),
+            inputs=(table, *study.dataset.input_paths),
             settings=[("Scored table", table.name), *_settings(target, study)],
             progress=progress.quiet(),
         )
@@ -149,7 +150,7 @@ def _decision_columns(decisions: Sequence[Decision], picks: Ints) -> list[Output
 
 def _write(target: Path, columns: list[Output], study: Study, options: CsvOptions, progress: Progress) -> None:
     write_table(
-        target, columns, options, inputs=study.task.input_paths, settings=_settings(target, study), progress=progress
+        target, columns, options, inputs=study.dataset.input_paths, settings=_settings(target, study), progress=progress
     )
 
 

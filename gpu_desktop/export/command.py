@@ -3,12 +3,12 @@
 import shlex
 from collections.abc import Iterator
 
-from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.analysis.task import Task
-from gpu_desktop.tables.columns import ColumnSpec, Role
-from gpu_desktop.tables.guess import guess_columns
-from gpu_desktop.tables.labels import ColumnValues, IdList
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues, IdList
+from gpu_desktop.tables.columns.guess import guess_columns
+from gpu_desktop.tables.columns.spec import ColumnSpec, Role
 from gpu_desktop.tables.options import NO_HEADER, SEPARATORS, ReadOptions
 
 Flag = tuple[str, object]
@@ -19,18 +19,18 @@ def repeat_command(study: Study) -> str:
     """Return the `rank` command, to be run in the table's folder. A closing comment names what flags cannot say."""
     ranking = study.ranking
     assert ranking is not None
-    task, settings = ranking.task, ranking.settings
+    dataset, settings = ranking.dataset, ranking.settings
     flags = [
-        *_label_flags(task),
-        *_column_flags(task),
-        *_reading_flags(task.table.reading.options),
+        *_label_flags(dataset),
+        *_column_flags(dataset),
+        *_reading_flags(dataset.table.reading.options),
         ("method", settings.method),
         *(("set", f"{name}={value}") for name, value in settings.options.items()),
         ("seed", settings.seed),
         ("hidden-share", study.own_share),
         ("out", "candidates.csv"),
     ]
-    words = ["gpu-desktop", "rank", task.table.path.name if task.table.path else _TABLE]
+    words = ["gpu-desktop", "rank", dataset.table.path.name if dataset.table.path else _TABLE]
     for name, value in flags:
         if value is not None:
             words += [f"--{name}={value}"] if str(value).startswith("-") else [f"--{name}", str(value)]
@@ -38,25 +38,25 @@ def repeat_command(study: Study) -> str:
     return shlex.join(words) + (f"  # {caveats}" if caveats else "")
 
 
-def _label_flags(task: Task) -> Iterator[Flag]:
-    source = task.positives
+def _label_flags(dataset: Dataset) -> Iterator[Flag]:
+    source = dataset.positives
     if isinstance(source, ColumnValues):
         yield "label", source.column
         yield from (("positive", value) for value in source.positive)
     else:
-        yield "positives", task.positives_path.name if task.positives_path else _POSITIVES
+        yield "positives", dataset.positives_path.name if dataset.positives_path else _POSITIVES
     if isinstance(source, ColumnValues | IdList):
         yield from (("negative", value) for value in source.negative)
-    yield from (("id", task.id_column), ("truth", task.truth_column), ("group", task.column_for(Role.GROUP)))
+    yield from (("id", dataset.id_column), ("truth", dataset.truth_column), ("group", dataset.column_for(Role.GROUP)))
 
 
-def _column_flags(task: Task) -> Iterator[Flag]:
+def _column_flags(dataset: Dataset) -> Iterator[Flag]:
     """Name only what the user changed: the same file gives the same guesses."""
-    features = {spec.name for spec in task.features}
-    for spec, guess in zip(task.columns, guess_columns(task.table), strict=True):
+    features = {spec.name for spec in dataset.features}
+    for spec, guess in zip(dataset.columns, guess_columns(dataset.table), strict=True):
         if spec.name in features:
             yield from _feature_flags(spec, guess)
-        elif spec.role is Role.CARRIED and guess.role is not Role.CARRIED and spec.name != task.label_column:
+        elif spec.role is Role.CARRIED and guess.role is not Role.CARRIED and spec.name != dataset.label_column:
             yield "ignore", spec.name
 
 
@@ -80,15 +80,15 @@ def _reading_flags(options: ReadOptions) -> Iterator[Flag]:
 
 
 def _caveats(ranking: Ranking) -> Iterator[str]:
-    task, settings = ranking.task, ranking.settings
-    if task.table.path is None:
+    dataset, settings = ranking.dataset, ranking.settings
+    if dataset.table.path is None:
         yield f"first save the pasted table as {_TABLE}"
-    if not isinstance(task.positives, ColumnValues) and task.positives_path is None:
+    if not isinstance(dataset.positives, ColumnValues) and dataset.positives_path is None:
         yield f"first save the pasted IDs as {_POSITIVES}"
     window_only = {
         "review decisions": len(ranking.reviewed_scores),
         "forbidden or required arcs": settings.forbidden_arcs or settings.required_arcs,
-        "repeated records counted as known": task.twins_are_known,
+        "repeated records counted as known": dataset.twins_are_known,
     }
     if used := [name for name, is_used in window_only.items() if is_used]:
         yield f"the run also used {' and '.join(used)}, which only its project file holds"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gpu_desktop.analysis.compare_result import Comparison, Figures, MethodResult
+from gpu_desktop.analysis.compare.result import Comparison, Figures, MethodResult
 from gpu_desktop.export.output import CsvOptions, NumberOutput, TextOutput
 from gpu_desktop.export.ranked import write_table
 from gpu_desktop.tables.table import TextColumn

@@ -12,9 +12,9 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.export.output import Cells, NumberOutput, Output, joined_rows, spelled_once
-from gpu_desktop.tables.columns import Kind
-from gpu_desktop.tables.numbers import is_plain_number
-from gpu_desktop.tables.scans import scan_column
+from gpu_desktop.tables.columns.numbers import is_plain_number
+from gpu_desktop.tables.columns.scans import scan_column
+from gpu_desktop.tables.columns.spec import Kind
 
 _FORMULA = re.compile(r"\s*[=+@-]\s*\S|[\t\r]")
 # In cells joined by NULs. Passing over simple negative numbers spares most columns the slow reading of each cell.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gpu_desktop.analysis.network import to_pgmpy
+from gpu_desktop.analysis.explain.network import to_pgmpy
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import atomic_write
 from gpu_desktop.engines.density_view import DensityView

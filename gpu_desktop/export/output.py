@@ -9,7 +9,7 @@ import numpy as np
 
 from gpu_desktop.base.arrays import Floats, Ints, Texts
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.tables.columns import ColumnSpec, Kind, Role
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.table import TextColumn
 
 _BLOCK_CELLS = 100_000

@@ -24,7 +24,7 @@ class _Picture:
 
 def write_report(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
     page = report_page(study, progress)
-    with atomic_write(target, study.task.input_paths) as draft:
+    with atomic_write(target, study.dataset.input_paths) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 

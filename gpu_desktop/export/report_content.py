@@ -5,14 +5,14 @@ from datetime import date
 
 import numpy as np
 
-from gpu_desktop.analysis.audit import audit_sentence
-from gpu_desktop.analysis.compare_result import Comparison
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.reasons import reasons_text
-from gpu_desktop.analysis.result import Ranking
-from gpu_desktop.analysis.review import Decision, Mark, decisions_by_row, tally
+from gpu_desktop.analysis.compare.result import Comparison
+from gpu_desktop.analysis.explain.reasons import reasons_text
+from gpu_desktop.analysis.rank.audit import audit_sentence
+from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.result import Ranking
+from gpu_desktop.analysis.rank.review import Decision, Mark, decisions_by_row, tally
+from gpu_desktop.analysis.rank.verdict import Verdict, suggested_budget, verdict
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.analysis.verdict import Verdict, suggested_budget, verdict
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.base.progress import Progress
@@ -22,12 +22,12 @@ from gpu_desktop.charts.comparison import comparison_charts
 from gpu_desktop.charts.distributions import distribution_charts
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.wording import chance_text, decision_text
+from gpu_desktop.dataset.labels import ColumnValues
 from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.comparison import ComparisonTable, comparison_tables
-from gpu_desktop.tables.columns import Role
-from gpu_desktop.tables.labels import ColumnValues
+from gpu_desktop.tables.columns.spec import Role
 
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 50
 _MOST_DECIDED = 200
@@ -103,9 +103,9 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
     view, engine = outlook(ranking, study.own_share), engine_class(ranking.settings.method)
     budget = min(study.budget or suggested_budget(view), len(ranking.rows))
     said = verdict(ranking, view, budget)
-    decisions = decisions_by_row(study.review, ranking.table, ranking.task.id_column, progress)
+    decisions = decisions_by_row(study.review, ranking.table, ranking.dataset.id_column, progress)
     so_far = [str(tally(decisions, ranking, view))] if decisions and said.hits is not None else []
-    comparison = study.comparison if study.compared_task == ranking.task else None
+    comparison = study.comparison if study.compared_dataset == ranking.dataset else None
     compared = [engine_class(method.name) for method in comparison.methods] if comparison else []
     top = ranking.rows[: min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)].tolist()
     decided = sorted(set(decisions) - set(top), key=lambda row: ([*Mark, None].index(decisions[row].mark), row))
@@ -117,7 +117,7 @@ def report_content(study: Study, progress: Progress) -> ReportContent:
         review=" ".join([*so_far, audit_sentence(study.review)]).strip(),
         warnings=_warnings(study, ranking),
         hits=hits_chart(ranking, view, budget, said.hits is not None),
-        id_heading=ranking.task.id_column or "Row",
+        id_heading=ranking.dataset.id_column or "Row",
         candidates=_candidates(ranking, chances, decisions, top),
         decided=_candidates(ranking, chances, decisions, decided[:_MOST_DECIDED]),
         more_decided=len(decided[_MOST_DECIDED:]),
@@ -138,7 +138,7 @@ def _warnings(study: Study, ranking: Ranking) -> list[str]:
         warnings.insert(
             0, "The table or the settings were changed after this list was made. The report tells of the run."
         )
-    if study.comparison is not None and study.compared_task != ranking.task:
+    if study.comparison is not None and study.compared_dataset != ranking.dataset:
         warnings.append("A comparison of methods is left out, as it was made with other columns or known positives.")
     return warnings
 
@@ -147,7 +147,7 @@ def _candidates(
     ranking: Ranking, chances: Floats | None, decisions: dict[int, Decision], rows: list[int]
 ) -> list[Candidate]:
     """A row that a re-ranking took off the list has no rank, and without a promise no row has a chance."""
-    ids = ranking.task.id_column and ranking.table.column(ranking.task.id_column)
+    ids = ranking.dataset.id_column and ranking.table.column(ranking.dataset.id_column)
     positions = {int(ranking.rows[at]): int(at) for at in np.flatnonzero(np.isin(ranking.rows, rows))}
 
     def candidate(row: int) -> Candidate:
@@ -174,11 +174,11 @@ def _sources(engines: list[type[Engine]]) -> list[str]:
 
 
 def _data(ranking: Ranking) -> list[tuple[str, str]]:
-    task, table = ranking.task, ranking.task.table
+    dataset, table = ranking.dataset, ranking.dataset.table
     known = f"{len(ranking.known_rows):,}, from a separate list"
-    if isinstance(task.positives, ColumnValues):
-        values = listed(task.positives.positive, 20)
-        known = f"{len(ranking.known_rows):,}, where {quoted(task.positives.column)} is {values}"
+    if isinstance(dataset.positives, ColumnValues):
+        values = listed(dataset.positives.positive, 20)
+        known = f"{len(ranking.known_rows):,}, where {quoted(dataset.positives.column)} is {values}"
     settled = len(ranking.confirmed_rows) + len(ranking.rejected_rows)
     counts = {
         "Known negatives, left off the list": len(ranking.table)
@@ -191,9 +191,9 @@ def _data(ranking: Ranking) -> list[tuple[str, str]]:
     }
     unseen: dict[str, list[str]] = {}
     used = set(ranking.features)
-    for spec in task.columns:
+    for spec in dataset.columns:
         if spec.name not in used:
-            role = Role.LABEL if spec.name == task.label_column else spec.role
+            role = Role.LABEL if spec.name == dataset.label_column else spec.role
             unseen.setdefault(_UNSEEN.get(role, "Left out: the same in every row"), []).append(spec.name)
     return [
         ("Table", f"{table.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"),

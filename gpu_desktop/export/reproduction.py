@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gpu_desktop.analysis.reproduce import Reproduction
+from gpu_desktop.analysis.reproduce.job import Reproduction
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.export.comparison import ComparisonTable
-from gpu_desktop.statistics.measures import Standings
+from gpu_desktop.validation.measures import Standings
 
 
 def reproduction_tables(result: Reproduction) -> list[ComparisonTable]:

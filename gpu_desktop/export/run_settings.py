@@ -1,6 +1,6 @@
 """A run's settings as name and value, for a workbook's second sheet."""
 
-from gpu_desktop.analysis.outlook import outlook
+from gpu_desktop.analysis.rank.outlook import outlook
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.export.command import repeat_command
 

@@ -18,10 +18,10 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.export.delimited import looks_like_formula
 from gpu_desktop.export.output import Cells, NumberOutput, Output, TextOutput, joined_rows, spelled_once
 from gpu_desktop.export.spreadsheet_parts import SHEET_END, Style, package_parts, sheet_start
-from gpu_desktop.tables.columns import Kind
-from gpu_desktop.tables.scans import scan_column
+from gpu_desktop.tables.columns.scans import scan_column
+from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.tables.columns.values import distinct_numbers
 from gpu_desktop.tables.table import TextColumn
-from gpu_desktop.tables.values import distinct_numbers
 
 MOST_ROWS = 1_048_575  # below the header
 MOST_COLUMNS = 16_384

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.base.files import atomic_write
 
 
@@ -21,5 +21,5 @@ def write_summary(target: Path, ranking: Ranking, own_share: float | None) -> No
     }
     if ranking.truth is not None:
         summary["true_hidden_positives"] = int(ranking.truth.sum())
-    with atomic_write(target, ranking.task.input_paths) as draft:
+    with atomic_write(target, ranking.dataset.input_paths) as draft:
         draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")

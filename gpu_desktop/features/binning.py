@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpu_desktop.base.arrays import Floats
-from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.columns.spec import Kind
 
 DEFAULT_BINS = 10
 

@@ -11,9 +11,9 @@ from scipy import sparse
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.features.records import CategoryColumn, Column, Levels, NumberColumn, Records, TermColumn
 from gpu_desktop.features.terms import split_terms
-from gpu_desktop.tables.columns import ColumnSpec, Kind
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
+from gpu_desktop.tables.columns.text_kinds import guess_text_spec
 from gpu_desktop.tables.table import TextColumn
-from gpu_desktop.tables.text_kinds import guess_text_spec
 
 
 def as_frame(data: Any) -> pd.DataFrame:

@@ -8,9 +8,9 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.records import CategoryColumn, Column, Levels, NumberColumn, Records, TermColumn
 from gpu_desktop.features.terms import split_terms
-from gpu_desktop.tables.columns import ColumnSpec, Kind
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
+from gpu_desktop.tables.columns.values import category_codes, parse_numbers
 from gpu_desktop.tables.table import Table, TextColumn
-from gpu_desktop.tables.values import category_codes, parse_numbers
 
 # Some of scikit-learn's models work in single precision.
 LARGEST_NUMBER = float(np.finfo(np.float32).max)

@@ -10,7 +10,7 @@ import numpy as np
 
 from gpu_desktop.base.arrays import Floats, Ints, Texts
 from gpu_desktop.features.terms import Terms
-from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.columns.spec import Kind
 
 MISSING = -1
 

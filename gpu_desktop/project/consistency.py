@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from gpu_desktop.analysis.result import Ranking
+from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.analysis.task import Task
+from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.tables.table import Table
 
 
 def check_study(study: Study) -> None:
     """Raise ValueError at the first contradiction."""
-    _check_task(study.task)
+    _check_dataset(study.dataset)
     _require(study.own_share is None or 0 <= study.own_share <= 1, "the hidden share")
     if study.ranking is not None:
         _check_ranking(study.ranking)
 
 
-def _check_task(task: Task) -> None:
-    _check_table(task.table)
-    _require([spec.name for spec in task.columns] == task.table.names, "the columns")
+def _check_dataset(dataset: Dataset) -> None:
+    _check_table(dataset.table)
+    _require([spec.name for spec in dataset.columns] == dataset.table.names, "the columns")
 
 
 def _check_table(table: Table) -> None:
@@ -28,7 +28,7 @@ def _check_table(table: Table) -> None:
 
 
 def _check_ranking(ranking: Ranking) -> None:
-    _check_task(ranking.task)
+    _check_dataset(ranking.dataset)
     _check_table(ranking.table)
     for rows in (ranking.rows, ranking.known_rows, ranking.confirmed_rows, ranking.rejected_rows):
         _require(_are_positions(rows, len(ranking.table)), "the ranked rows")

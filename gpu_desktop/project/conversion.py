@@ -13,11 +13,11 @@ from cattrs.strategies import configure_tagged_union, configure_union_passthroug
 from numpy.typing import NDArray
 
 from gpu_desktop.analysis.study import Study
+from gpu_desktop.dataset.labels import LabelSource
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.project.archive import Archive
 from gpu_desktop.project.schema import FIELDS
 from gpu_desktop.project.schema.dataset import SOURCE_TAGS
-from gpu_desktop.tables.labels import LabelSource
 from gpu_desktop.tables.table import Table
 
 
@@ -36,7 +36,7 @@ def schema_converter() -> Converter:
 
 
 def study_to_plain(study: Study, archive: Archive) -> dict[str, Any]:
-    """Tables are listed once and named by their position, as a task and its results share them."""
+    """Tables are listed once and named by their position, as a dataset and its results share them."""
     converter = schema_converter()
     tables: list[Table] = []
 

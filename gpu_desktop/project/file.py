@@ -37,7 +37,7 @@ _DAMAGE = (
 
 def save_project(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
     with (
-        atomic_write(target, study.task.input_paths) as draft,
+        atomic_write(target, study.dataset.input_paths) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file,
     ):
         plain = study_to_plain(study, Archive(file, progress))

@@ -17,7 +17,7 @@ from pathlib import Path
 import cattrs
 from filelock import FileLock, Timeout
 
-from gpu_desktop.analysis.review import Review
+from gpu_desktop.analysis.rank.review import Review
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import atomic_write
@@ -115,7 +115,7 @@ class Recovery:
 
 def _same_but_for_review(one: Study, other: Study) -> bool:
     return (
-        (one.task, one.settings) == (other.task, other.settings)
+        (one.dataset, one.settings) == (other.dataset, other.settings)
         and one.ranking is other.ranking
         and one.comparison is other.comparison
     )

@@ -1,1 +1,1 @@
-"""From files to a table of text cells; the kinds and roles of its columns; the known positives."""
+"""From a file to a table of text cells, and what each column holds."""

@@ -8,13 +8,13 @@ from pathlib import Path
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.tables.arff import is_arff, read_arff
-from gpu_desktop.tables.delimited import read_delimited
+from gpu_desktop.tables.formats.arff import is_arff, read_arff
+from gpu_desktop.tables.formats.delimited import read_delimited
+from gpu_desktop.tables.formats.splitting import Lines
+from gpu_desktop.tables.formats.text_file import BLOCK_BYTES, survey, whole_lines
+from gpu_desktop.tables.formats.workbook import is_workbook, read_workbook
 from gpu_desktop.tables.options import GUESS_ALL, Reading, ReadOptions
-from gpu_desktop.tables.splitting import Lines
 from gpu_desktop.tables.table import Table
-from gpu_desktop.tables.text_file import BLOCK_BYTES, survey, whole_lines
-from gpu_desktop.tables.workbook import is_workbook, read_workbook
 
 PASTED = "The pasted table"
 

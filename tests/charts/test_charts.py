@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.result import Reason
+from gpu_desktop.analysis.explain.result import Reason
+from gpu_desktop.analysis.rank.outlook import outlook
 from gpu_desktop.charts.bars import influence_charts, reasons_chart
 from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.comparison import comparison_charts
@@ -12,7 +12,7 @@ from gpu_desktop.charts.distributions import likelihood_chart, score_chart
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.palette import LIGHT
 from gpu_desktop.charts.rendering import build_figure, render_pixels
-from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.columns.spec import Kind
 from tests.comparisons import small_comparison
 from tests.shown_studies import small_study
 
@@ -44,10 +44,10 @@ def test_the_verdict_chart_passes_through_the_promise_and_the_truth():
 
 def test_the_words_chart_counts_the_top_rows_that_a_word_speaks_for():
     ranking = small_study().ranking
-    specs = tuple(replace(spec, kind=Kind.TEXT) if spec.name == "colour" else spec for spec in ranking.task.columns)
+    specs = tuple(replace(spec, kind=Kind.TEXT) if spec.name == "colour" else spec for spec in ranking.dataset.columns)
     pump, against, number = Reason("colour", "pump", 1.0), Reason("colour", "dna", -1.0), Reason("size", "9", 1.0)
     reasons = ((pump, number), (pump, against), (pump,), ())
-    charts = influence_charts(replace(ranking, task=replace(ranking.task, columns=specs), reasons=reasons))
+    charts = influence_charts(replace(ranking, dataset=replace(ranking.dataset, columns=specs), reasons=reasons))
     axes = build_figure(charts[1]).axes[0]
     assert ([label.get_text() for label in axes.get_yticklabels()], axes.patches[0].get_width()) == (["pump"], 0.75)
     assert len(influence_charts(ranking)) == 1

@@ -5,7 +5,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from gpu_desktop.analysis.result import Reason
+from gpu_desktop.analysis.explain.result import Reason
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.charts.bars import reasons_chart
 from gpu_desktop.charts.palette import DARK, LIGHT

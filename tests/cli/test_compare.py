@@ -3,7 +3,7 @@ import pytest
 
 from gpu_desktop.cli.main import run_command
 from gpu_desktop.engines import classifiers
-from gpu_desktop.engines.ptan import PTAN
+from gpu_desktop.engines.baselines.ptan import PTAN
 from tests.comparisons import small_comparison
 from tests.studies import labelled_frame
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from gpu_desktop.analysis.review import Decision, Mark, Review
+from gpu_desktop.analysis.rank.review import Decision, Mark, Review
 from gpu_desktop.cli.main import run_command
 from gpu_desktop.export.candidates import write_candidates, write_decisions
 from gpu_desktop.export.command import repeat_command
@@ -144,7 +144,7 @@ class TestScore:
             header, *lines = path.read_text().splitlines()
             return (read_pasted("\n".join([header, *lines[at : at + 300]])) for at in range(0, len(lines), 300))
 
-        monkeypatch.setattr("gpu_desktop.analysis.score.read_chunks", small_chunks)
+        monkeypatch.setattr("gpu_desktop.analysis.score.job.read_chunks", small_chunks)
         run("score p.gpuproj new.csv --out chunked.csv")
         run("score p.gpuproj new.csv --out top.csv --top 40")
         assert read("chunked.csv").equals(read("whole.csv"))

@@ -16,7 +16,7 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.registry import ENGINES
 from gpu_desktop.features.frames import frame_records, frame_specs
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.measures import auc
+from gpu_desktop.validation.measures import auc
 from tests.synthetic import planted_table
 
 pytestmark = [pytest.mark.parametrize("name", ENGINES), pytest.mark.filterwarnings("error")]

@@ -4,7 +4,7 @@ from functools import partial
 import pandas as pd
 import pytest
 
-from gpu_desktop.analysis.compare_result import Failure
+from gpu_desktop.analysis.compare.result import Failure
 from gpu_desktop.export.comparison import ComparisonTable, comparison_tables, write_comparison
 from tests.comparisons import small_comparison
 

@@ -3,13 +3,13 @@ from html.parser import HTMLParser
 
 import pytest
 
-from gpu_desktop.analysis.outlook import outlook
-from gpu_desktop.analysis.result import Check
-from gpu_desktop.analysis.review import Decision, Mark, Review, keys_of
-from gpu_desktop.analysis.verdict import verdict
+from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.review import Decision, Mark, Review, keys_of
+from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.base.about import VERSION
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.report import write_report
@@ -35,7 +35,7 @@ class Page(HTMLParser):
 
 def test_the_report_holds_all_that_is_needed_to_judge_and_repeat_the_run(tmp_path):
     study = small_study("gpu-bn")
-    study = replace(study, budget=30, comparison=small_comparison(True), compared_task=study.task)
+    study = replace(study, budget=30, comparison=small_comparison(True), compared_dataset=study.dataset)
     ranking, page = study.ranking, Page(study, tmp_path)
     for wanted in (
         verdict(ranking, outlook(ranking), 30).headline,

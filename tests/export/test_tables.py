@@ -17,7 +17,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.export import spreadsheet
 from gpu_desktop.export.output import CsvOptions, NumberOutput, TextOutput
 from gpu_desktop.export.ranked import write_chunks, write_table
-from gpu_desktop.tables.guess import guess_columns
+from gpu_desktop.tables.columns.guess import guess_columns
 from gpu_desktop.tables.read import read_table
 from tests.tables.files import rows_of, table_of
 

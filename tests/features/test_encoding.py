@@ -9,7 +9,7 @@ from gpu_desktop.features.binning import bin_names, cut_points
 from gpu_desktop.features.codes import MOST_STATES, Discretizer
 from gpu_desktop.features.frames import frame_records, frame_specs
 from gpu_desktop.features.matrix import MatrixEncoder
-from gpu_desktop.tables.columns import ColumnSpec, Kind
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
 
 
 def records(specs=None, **columns):

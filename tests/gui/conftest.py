@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QThread
 
-from gpu_desktop.gui.driver import Driver
-from gpu_desktop.gui.preferences import state_kept_in
-from gpu_desktop.gui.session import Session, Step
-from gpu_desktop.gui.theme import theme
-from gpu_desktop.gui.window import MainWindow
+from gpu_desktop.gui.self_test.driver import Driver
+from gpu_desktop.gui.shell.preferences import state_kept_in
+from gpu_desktop.gui.shell.session import Session, Step
+from gpu_desktop.gui.shell.window import MainWindow
+from gpu_desktop.gui.widgets.theme import theme
 from tests.synthetic import planted_table
 
 PATIENCE = 120_000  # milliseconds; only a hung job waits this long

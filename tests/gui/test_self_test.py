@@ -9,8 +9,8 @@ import zipfile
 import pytest
 from PySide6.QtGui import QImage
 
-from gpu_desktop.gui import tour
-from gpu_desktop.gui.self_test import LOG_NAME, run_self_test
+from gpu_desktop.gui.self_test import tour
+from gpu_desktop.gui.self_test.run import LOG_NAME, run_self_test
 
 WATCHED = """
 import contextlib, json, pathlib, socket, sys

@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import Picker
 from gpu_desktop.gui.widgets.dialogs import ask
 from gpu_desktop.gui.widgets.job_strip import JobStrip
 from gpu_desktop.gui.widgets.messages import without_flags
-from gpu_desktop.gui.worker import Job
 
 
 @pytest.mark.parametrize(("key", "answer"), [(Qt.Key.Key_Return, "Save"), (Qt.Key.Key_Escape, None)])

@@ -10,30 +10,32 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gpu_desktop.analysis.audit import draw_audit
-from gpu_desktop.analysis.rank import rank
-from gpu_desktop.analysis.result import RunSettings
-from gpu_desktop.analysis.review import Decision, Mark, Review
+from gpu_desktop.analysis.rank.audit import draw_audit
+from gpu_desktop.analysis.rank.job import rank
+from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.review import Decision, Mark, Review
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError
+from gpu_desktop.dataset.labels import IdList, WholeRows
 from gpu_desktop.project import file
 from gpu_desktop.project.file import load_project, save_project
-from gpu_desktop.tables.labels import IdList, WholeRows
 from tests.comparisons import small_comparison
-from tests.studies import labelled_frame, task_of
+from tests.studies import dataset_of, labelled_frame
 
 
 @pytest.fixture(scope="module")
 def study():
-    task = task_of(labelled_frame(rows=150))
+    dataset = dataset_of(labelled_frame(rows=150))
     settings = RunSettings(
         "gpu-bn", {"threshold_share": 0.1, "binning": "width"}, 3, required_arcs=(("size", "colour"),)
     )
-    ranking, _ = rank(task, settings)
+    ranking, _ = rank(dataset, settings)
     review = Review(
         {"id:R0001#1": Decision(Mark.CONFIRMED, "größer\nals", np.float64(0.5))}, draw_audit(ranking, 30, 5)
     )
-    return Study(task, settings, ranking, small_comparison(True), task, review, own_share=0.2, budget=np.int64(30))
+    return Study(
+        dataset, settings, ranking, small_comparison(True), dataset, review, own_share=0.2, budget=np.int64(30)
+    )
 
 
 @pytest.fixture
@@ -67,9 +69,11 @@ def test_everything_comes_back(study, saved):
     assert not loaded.comparison_is_stale
 
 
-@pytest.mark.parametrize("source", [None, IdList(("R0001",), ("R0002",)), WholeRows(task_of(labelled_frame()).table)])
-def test_a_changed_task_comes_back_beside_its_stale_results(study, tmp_path, source):
-    changed = replace(study, task=replace(study.task, positives=source))
+@pytest.mark.parametrize(
+    "source", [None, IdList(("R0001",), ("R0002",)), WholeRows(dataset_of(labelled_frame()).table)]
+)
+def test_a_changed_dataset_comes_back_beside_its_stale_results(study, tmp_path, source):
+    changed = replace(study, dataset=replace(study.dataset, positives=source))
     save_project(tmp_path / "work.gpuproj", changed)
     loaded = load_project(tmp_path / "work.gpuproj")
     assert plain(loaded) == plain(changed)

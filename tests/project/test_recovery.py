@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from gpu_desktop.analysis.review import Decision, Mark, Review
+from gpu_desktop.analysis.rank.review import Decision, Mark, Review
 from gpu_desktop.project.file import save_project
 from gpu_desktop.project.recovery import Recovery
-from tests.studies import labelled_frame, ranked, task_of
+from tests.studies import dataset_of, labelled_frame, ranked
 
 MARK_AND_WAIT = """
 import sys
 from dataclasses import replace
 from pathlib import Path
-from gpu_desktop.analysis.review import Decision, Mark, Review
+from gpu_desktop.analysis.rank.review import Decision, Mark, Review
 from gpu_desktop.project.file import load_project
 from gpu_desktop.project.recovery import Recovery
 root, path = map(Path, sys.argv[1:])
@@ -26,7 +26,7 @@ sys.stdin.read()
 
 @pytest.fixture(scope="module")
 def study():
-    return ranked(task_of(labelled_frame(rows=100)))[0]
+    return ranked(dataset_of(labelled_frame(rows=100)))[0]
 
 
 def test_only_the_crashed_one_of_two_windows_is_offered(study, tmp_path):

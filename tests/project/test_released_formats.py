@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from gpu_desktop.analysis.review import Decision, Mark, decisions_by_row
+from gpu_desktop.analysis.rank.review import Decision, Mark, decisions_by_row
 from gpu_desktop.cli.main import run_command
 from gpu_desktop.export.report import report_page
 from gpu_desktop.project.file import load_project
-from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.columns.spec import Kind
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.gpuproj"
 
@@ -20,19 +20,19 @@ def study():
 
 
 def test_the_table_and_how_it_was_read_come_back(study):
-    task = study.task
-    assert (len(task.table), task.table.column("tags").cell(1), task.table.column("size").cell(0)) == (
+    dataset = study.dataset
+    assert (len(dataset.table), dataset.table.column("tags").cell(1), dataset.table.column("size").cell(0)) == (
         120,
         "rot;grün",
         "9,6",
     )
-    assert (task.table.reading.options.encoding, task.table.reading.skipped_count) == ("cp1252", 1)
-    assert (task.spec("size").decimal, task.spec("sampled").date_order, task.spec("tags").kind) == (
+    assert (dataset.table.reading.options.encoding, dataset.table.reading.skipped_count) == ("cp1252", 1)
+    assert (dataset.spec("size").decimal, dataset.spec("sampled").date_order, dataset.spec("tags").kind) == (
         ",",
         "dmy",
         Kind.VALUES,
     )
-    assert (task.id_column, task.truth_column, len(task.positives.ids)) == ("name", "truth", 20)
+    assert (dataset.id_column, dataset.truth_column, len(dataset.positives.ids)) == ("name", "truth", 20)
 
 
 def test_the_settings_and_results_come_back(study):
@@ -48,7 +48,7 @@ def test_the_settings_and_results_come_back(study):
 
 
 def test_the_decisions_find_their_rows(study):
-    assert decisions_by_row(study.review, study.task.table, "name") == {
+    assert decisions_by_row(study.review, study.dataset.table, "name") == {
         31: Decision(Mark.CONFIRMED, "größer als erwartet", 0.9),
         59: Decision(Mark.REJECTED, "", 0.8),
         101: Decision(Mark.UNSURE, "ask again", 0.7),

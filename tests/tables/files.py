@@ -6,8 +6,8 @@ import random
 
 import xlsxwriter
 
-from gpu_desktop.tables.guess import guess_columns
-from gpu_desktop.tables.profile import column_notes
+from gpu_desktop.tables.columns.guess import guess_columns
+from gpu_desktop.tables.columns.profile import column_notes
 from gpu_desktop.tables.read import read_table
 from gpu_desktop.tables.table import Table, TextColumn
 

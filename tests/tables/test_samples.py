@@ -1,15 +1,15 @@
 import pytest
 
-from gpu_desktop.tables.columns import Role, id_column_name
-from gpu_desktop.tables.guess import guess_columns
-from gpu_desktop.tables.profile import column_notes
+from gpu_desktop.tables.columns.guess import guess_columns
+from gpu_desktop.tables.columns.profile import column_notes
+from gpu_desktop.tables.columns.spec import Role, id_column_name
+from gpu_desktop.tables.columns.values import value_mask
 from gpu_desktop.tables.read import read_table
 from gpu_desktop.tables.samples import SAMPLES
-from gpu_desktop.tables.values import value_mask
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
-def test_a_sample_is_a_sound_task_as_its_page_describes(sample):
+def test_a_sample_is_a_sound_dataset_as_its_page_describes(sample):
     table = read_table(sample.path)
     specs = guess_columns(table)
     assert id_column_name(specs) == sample.id_column

@@ -24,9 +24,9 @@ from gpu_desktop.engines.auto.recipes import (
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.coded_rows import sampling_notes, screening_note
 from gpu_desktop.engines.positive_density import PositiveDensity
+from gpu_desktop.estimates.hidden_share import estimate_hidden_share
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.hidden_share import estimate_hidden_share
 
 _POSITIVES_TO_A_KNOWN = 3  # taken for granted when placing the cut, as biased labels hide positives from any estimate
 

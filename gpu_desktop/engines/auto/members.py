@@ -14,10 +14,10 @@ from sklearn.tree import DecisionTreeRegressor
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.densities.counts import state_starts
+from gpu_desktop.diagnostics.selection_signs import known_rate
 from gpu_desktop.engines.auto.inputs import Inputs
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.logistic import Logistic, balanced, fit_logistic
-from gpu_desktop.statistics.steering_signs import known_rate
+from gpu_desktop.regression.logistic import Logistic, balanced, fit_logistic
 
 LINEAR_PENALTY = 3.0
 _KERNEL_PENALTY = 0.3

@@ -7,14 +7,14 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Mask
 from gpu_desktop.base.parallel import map_tasks, task_seed
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.diagnostics.selection_bias import weigh_suspects
+from gpu_desktop.diagnostics.selection_signs import FEWEST_TO_JUDGE, gather_signs
 from gpu_desktop.engines.auto.inputs import InputEncoder, Inputs
 from gpu_desktop.engines.auto.members import Boosting
 from gpu_desktop.engines.auto.recipes import Lesson, draw_sample, held_out_mean, learn_network, plain_parts
 from gpu_desktop.features.records import CategoryColumn, TermColumn
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.bias import weigh_suspects
-from gpu_desktop.statistics.folds import assign_folds
-from gpu_desktop.statistics.steering_signs import FEWEST_TO_JUDGE, gather_signs
+from gpu_desktop.validation.folds import assign_folds
 
 _LEAST_SHARE = 0.2  # a smaller part of the blend is not worth learning
 _FEWEST_TO_BOOST = 80

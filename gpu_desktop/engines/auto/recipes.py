@@ -6,12 +6,12 @@ import numpy as np
 
 from gpu_desktop.base.arrays import Floats, Mask
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.diagnostics.selection_signs import known_rate
 from gpu_desktop.engines.auto.inputs import BINS, Inputs
 from gpu_desktop.engines.auto.members import Forest, Kernel, Linear, Member, NaiveBayes
+from gpu_desktop.engines.bbe import bbe
 from gpu_desktop.engines.positive_density import DensityLearner, PositiveDensity
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.hidden_share import bbe
-from gpu_desktop.statistics.steering_signs import known_rate
 
 _MOST_KNOWN = 5000
 _MOST_OTHERS = 10_000

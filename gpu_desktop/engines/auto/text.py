@@ -12,8 +12,8 @@ from gpu_desktop.engines.classifiers import fit_classifier
 from gpu_desktop.features.matrix import MatrixEncoder
 from gpu_desktop.features.records import NumberColumn, Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.folds import assign_folds
-from gpu_desktop.tables.columns import Kind
+from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.validation.folds import assign_folds
 
 _FOLDS = 4
 

@@ -8,9 +8,9 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.parallel import task_seed
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.engines.bbe import bbe
 from gpu_desktop.engines.positive_density import PositiveDensity
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.statistics.hidden_share import bbe
 
 GROWTH_ROUNDS = 5
 _GROWN_SHARE = 0.6  # of the estimated hidden positives: the estimate runs high, and later batches are less pure

@@ -19,8 +19,8 @@ from gpu_desktop.engines.gpu.kernel_machine import (
     squared_distances,
 )
 from gpu_desktop.features.matrix import Matrix
-from gpu_desktop.statistics.folds import assign_folds
-from gpu_desktop.statistics.measures import auc
+from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.measures import auc
 
 GRID = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3)  # of both gamma and C
 FOLDS = 5

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWhatsThis, QWidget
 
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.chart import Chart
-from gpu_desktop.gui.exports import save_chart_as
-from gpu_desktop.gui.session import Session
-from gpu_desktop.gui.theme import MEDIUM, SMALL, TINY, theme
+from gpu_desktop.gui.shell.exports import save_chart_as
+from gpu_desktop.gui.shell.session import Session
+from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, button, tooltip
 from gpu_desktop.gui.widgets.layout import Card, row
-from gpu_desktop.gui.worker import Job
+from gpu_desktop.gui.widgets.theme import MEDIUM, SMALL, TINY, theme
 
 HELP_NAME = "What am I looking at?"
 _SETTLING_MS = 25  # a resize or a held key asks for many pictures, of which only the last is wanted

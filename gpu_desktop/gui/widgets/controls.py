@@ -8,8 +8,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QPushButton, QTableView, QWidget
 
-from gpu_desktop.gui.icons import set_icon
-from gpu_desktop.gui.theme import MEDIUM
+from gpu_desktop.gui.widgets.icons import set_icon
+from gpu_desktop.gui.widgets.theme import MEDIUM
 
 LONGEST_TOOLTIP = 1000
 

@@ -10,10 +10,10 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from gpu_desktop.base.about import NAME
-from gpu_desktop.gui.preferences import recall, remember
-from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL
+from gpu_desktop.gui.shell.preferences import recall, remember
 from gpu_desktop.gui.widgets.controls import button, label
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM, SMALL
 
 PROJECT_SUFFIX = ".gpuproj"
 TABLE_PATTERNS = "*.csv *.tsv *.tab *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff"

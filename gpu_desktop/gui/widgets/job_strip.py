@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gpu_desktop.gui.theme import MEDIUM, TINY
+from gpu_desktop.gui.shell.worker import Job, Worker
 from gpu_desktop.gui.widgets.controls import ElidedLabel, button, label
 from gpu_desktop.gui.widgets.layout import column, row
-from gpu_desktop.gui.worker import Job, Worker
+from gpu_desktop.gui.widgets.theme import MEDIUM, TINY
 
 _STEPS = 1000
 

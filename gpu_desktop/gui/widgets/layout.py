@@ -5,9 +5,9 @@ from typing import Final, Literal, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
-from gpu_desktop.gui.icons import set_icon
-from gpu_desktop.gui.theme import LARGE, MEDIUM, SMALL
 from gpu_desktop.gui.widgets.controls import button, label
+from gpu_desktop.gui.widgets.icons import set_icon
+from gpu_desktop.gui.widgets.theme import LARGE, MEDIUM, SMALL
 
 STRETCH: Final = "stretch"
 # A part is a widget or a layout, one of them with its share of the spare room, or the spare room itself.

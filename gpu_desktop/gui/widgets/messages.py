@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from gpu_desktop.gui.icons import IconView
-from gpu_desktop.gui.theme import HUGE, MEDIUM, SMALL, TINY
 from gpu_desktop.gui.widgets.controls import button, label, restyle
+from gpu_desktop.gui.widgets.icons import IconView
 from gpu_desktop.gui.widgets.layout import STRETCH, clear, column, row
+from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM, SMALL, TINY
 
 Level = Literal["info", "good", "warning", "error"]
 Offer = tuple[str, Callable[[], object]]  # a button's words, and what it does

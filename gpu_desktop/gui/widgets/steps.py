@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QTabBar
 
-from gpu_desktop.gui.theme import colours, theme
 from gpu_desktop.gui.widgets.controls import tooltip
+from gpu_desktop.gui.widgets.theme import colours, theme
 
 _SIDE = 24
 

@@ -1,8 +1,8 @@
 """The stored form of a table, and of what the user has said about it."""
 
-from gpu_desktop.analysis.task import Task
-from gpu_desktop.tables.columns import Answer, ColumnSpec, Question
-from gpu_desktop.tables.labels import ColumnValues, IdList, WholeRows
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues, IdList, WholeRows
+from gpu_desktop.tables.columns.spec import Answer, ColumnSpec, Question
 from gpu_desktop.tables.options import Note, Reading, ReadOptions, SkippedRow
 from gpu_desktop.tables.table import Table, TextColumn
 
@@ -13,7 +13,7 @@ FIELDS: dict[type, str] = {
     ReadOptions: "encoding separator quotes sheet header_row first_row footer_rows keep_rows decimal date_order",
     SkippedRow: "line text reason",
     Note: "code message warning",
-    Task: "table columns positives label_is_truth twins_are_known",
+    Dataset: "table columns positives label_is_truth twins_are_known",
     ColumnSpec: "name kind role missing separator decimal unit date_order question",
     Question: "code text answers",
     Answer: "value label",

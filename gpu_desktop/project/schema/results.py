@@ -1,6 +1,6 @@
 """The stored form of a study: its settings, list, review and comparison."""
 
-from gpu_desktop.analysis.compare_result import (
+from gpu_desktop.analysis.compare.result import (
     CompareSettings,
     Comparison,
     Contest,
@@ -10,19 +10,21 @@ from gpu_desktop.analysis.compare_result import (
     Measure,
     MethodResult,
 )
-from gpu_desktop.analysis.result import Check, Influence, Ranking, Reason, RunSettings
-from gpu_desktop.analysis.review import Audit, Decision, Review
+from gpu_desktop.analysis.explain.result import Influence, Reason
+from gpu_desktop.analysis.rank.result import Ranking, RunSettings
+from gpu_desktop.analysis.rank.review import Audit, Decision, Review
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.densities.network import BayesianNetwork
+from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.engines.density_view import Arc, Component, DensityView
+from gpu_desktop.estimates.hidden_share import HiddenShare
 from gpu_desktop.features.codes import Variable
-from gpu_desktop.statistics.hidden_share import HiddenShare
-from gpu_desktop.statistics.measures import Standings
+from gpu_desktop.validation.measures import Standings
 
 FIELDS: dict[type, str] = {
-    Study: "dataset:task settings ranking comparison compared_dataset:compared_task review own_share budget",
+    Study: "dataset settings ranking comparison compared_dataset review own_share budget",
     RunSettings: "method options seed forbidden_arcs required_arcs",
-    Ranking: "dataset:task settings table features rows scores reasons truth truth_given known_rows known_scores "
+    Ranking: "dataset settings table features rows scores reasons truth truth_given known_rows known_scores "
     "confirmed_rows rejected_rows reviewed_scores hidden influences density checks description notes versions",
     HiddenShare: "estimate low high overlap",
     Reason: "column text effect",

@@ -1,0 +1,1 @@
+"""Several methods, cross-validated on the same folds."""

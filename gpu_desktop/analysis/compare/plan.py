@@ -1,0 +1,120 @@
+"""How methods are put to the test: the folds, the labels that each may learn from, and the rows it is judged on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.errors import InputError, counted
+from gpu_desktop.base.parallel import task_seed
+from gpu_desktop.engines.base import check_training
+from gpu_desktop.features.training import TrainingSet
+from gpu_desktop.validation.folds import assign_folds
+
+PAPER_FOLDS, PAPER_SHARES = 10, (0.3, 0.4, 0.5)
+OWN_FOLDS, OWN_SHARES = 5, (0.5, 0.75, 1.0)
+FEWEST_IN_A_CLASS = 5
+MOST_TESTED = 60_000
+_ENOUGH_POSITIVES = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """`rows.known` marks the positives: the known ones or, with true classes, all of them."""
+
+    rows: TrainingSet
+    with_truth: bool
+    folds: Ints
+    turns: Floats  # the order in which positives get a label, so that a larger share holds every smaller one
+    positives: Mask  # the rows on which recall is measured
+    listed: Mask  # the rows that a method is asked to search, or a random sample of them
+    list_length: int  # before that sampling
+    notes: tuple[str, ...]
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        return PAPER_SHARES if self.with_truth else OWN_SHARES
+
+    @property
+    def headline_shares(self) -> tuple[float, ...]:
+        return PAPER_SHARES if self.with_truth else OWN_SHARES[-1:]
+
+    @property
+    def curve_share(self) -> float:
+        return PAPER_SHARES[1] if self.with_truth else OWN_SHARES[-1]
+
+    @property
+    def fold_count(self) -> int:
+        return int(self.folds.max()) + 1
+
+    @property
+    def judged_folds(self) -> list[Mask]:
+        """The rows of each fold that can be measured on its own; groups can leave a fold with one kind of row."""
+        masks = (self.folds == fold for fold in range(self.fold_count))
+        return [
+            held for held in masks if (held & self.positives).any() and (held & self.listed & ~self.positives).any()
+        ]
+
+    def tested(self, fold: int) -> Mask:
+        return (self.folds == fold) & (self.positives | self.listed)
+
+    def training(self, fold: int, share: float) -> TrainingSet:
+        """Return the rows outside a fold, with only a share of their positives labelled."""
+        rest = self.folds != fold
+        positives = np.flatnonzero(self.rows.known & rest)
+        labelled = np.zeros_like(rest)
+        labelled[positives[np.argsort(self.turns[positives])[: max(round(share * len(positives)), 2)]]] = True
+        if not self.with_truth:
+            rest &= labelled | ~self.rows.known  # hiding the others in the list would change its hidden share
+        return replace(self.rows, known=labelled).take(rest)
+
+
+def plan_without_truth(training: TrainingSet, seed: int) -> Plan:
+    check_training(training)
+    plan = _plan(training, False, training.known & ~training.reviewed, training.unlabeled, MOST_TESTED, seed)
+    how = (
+        f"Each method was tested on {plan.fold_count} folds of rows that it had not seen. "
+        "Recall is the share of held-out known positives that it found."
+    )
+    return replace(plan, notes=(how, *plan.notes))
+
+
+def plan_with_truth(training: TrainingSet, truth: Mask, given: Mask, seed: int) -> Plan:
+    """Follow the GPU paper: set the user's labels aside, and label a random share of the true positives."""
+    nobody = np.zeros_like(truth)
+    rows = replace(training, known=truth, negative=nobody, reviewed=nobody).take(given)
+    positives, negatives = int(rows.known.sum()), int((~rows.known).sum())
+    if min(positives, negatives) < FEWEST_IN_A_CLASS:
+        raise InputError(
+            f"The true classes mark {counted(positives, 'positive')} and {counted(negatives, 'negative')}; "
+            f"it takes {FEWEST_IN_A_CLASS} of each. Fill in more of them, or compare without the true classes."
+        )
+    most = max(MOST_TESTED, len(rows) * _ENOUGH_POSITIVES // positives)
+    plan = _plan(rows, True, rows.known, np.ones_like(rows.known), most, seed)
+    notes = [
+        f"Measured against the true classes, as in the GPU paper: {plan.fold_count} folds, with 30%, 40% and 50% of "
+        "the true positives labelled at random and the rest hidden among the negatives. Figures average all three."
+    ]
+    if not given.all():
+        notes.append(f"Left out, as their true class is not given: {counted(int((~given).sum()), 'row')}.")
+    return replace(plan, positives=plan.positives & plan.listed, notes=(*notes, *plan.notes))
+
+
+def _plan(rows: TrainingSet, with_truth: bool, positives: Mask, listed: Mask, most: int, seed: int) -> Plan:
+    sides = (rows.known, rows.unlabeled)
+    units = [int(side.sum()) if rows.groups is None else len(np.unique(rows.groups[side])) for side in sides]
+    count = max(min(PAPER_FOLDS if with_truth else OWN_FOLDS, *units), 2)
+    folds = assign_folds(rows.known + 2 * rows.negative, count, seed, rows.groups)
+    random = np.random.default_rng(task_seed(seed, 0))
+    notes = [] if rows.groups is None else ["The rows of each group were held out together."]
+    length = int(listed.sum())
+    if length > most:
+        listed = np.isin(np.arange(len(rows)), random.choice(np.flatnonzero(listed), most, replace=False))
+        notes.append(f"Methods were tested on a random {most:,} of the {length:,} rows, and given all to learn from.")
+    plan = Plan(rows, with_truth, folds, random.random(len(rows)), positives, listed, length, tuple(notes))
+    if not plan.judged_folds:
+        raise InputError(
+            "No fold holds both positives and other rows, so nothing can be measured. "
+            "Choose a finer group column, or none."
+        )
+    return plan

@@ -1,0 +1,1 @@
+"""Why rows scored as they did, and what a network implies."""

@@ -1,0 +1,204 @@
+"""Why a row scored as it did.
+
+A value's effect is how far the row's score falls when that value is swapped for the ones that unlabeled rows usually
+have; a word's effect is how far it falls without the word. The model asked is the very one that scored the row, so
+reasons are faithful to any engine.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from gpu_desktop.analysis.explain.result import Influence, Reason
+from gpu_desktop.analysis.explain.swaps import Swaps, WordLeanings, usual_values, value_swaps, word_swaps
+from gpu_desktop.analysis.rank.fitting import Fitted
+from gpu_desktop.base.arrays import Floats, Ints
+from gpu_desktop.base.parallel import blocks, map_tasks
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.engines.base import Model
+from gpu_desktop.features.codes import Discretizer
+from gpu_desktop.features.records import Column, NumberColumn, Records, TermColumn, with_values
+from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.tables.table import Table
+
+EXPLAINED_ROWS = 1000
+MOST_REASONS = 8
+_REASONS_IN_TEXT = 3
+_MOST_WEIGHED = 150  # columns whose influence is measured
+_MOST_EXPLAINING = 30  # columns that can be a reason
+_WEIGHING_ROWS = 40  # of each kind
+_BACKGROUND_ROWS = 5000
+_CELLS_IN_A_BLOCK = 2_000_000
+_LONG_DECIMAL = re.compile(r"-?\d{1,6}\.\d{9,}")  # as programs write 63.234: 63.233999999999995
+
+
+class Explainer:
+    """Weighs the columns once, then explains any rows."""
+
+    def __init__(self, fitted: Fitted, progress: Progress = UNWATCHED) -> None:
+        self._fitted = fitted
+        training = fitted.training
+        sample = training.take(training.sample_rows(_BACKGROUND_ROWS, _BACKGROUND_ROWS, fitted.seed))
+        self._background = sample.records.take(sample.unlabeled)
+        self._leanings = {
+            index: WordLeanings.of(column, sample.known)
+            for index, column in enumerate(sample.records.columns)
+            if isinstance(column, TermColumn)
+        }
+        weighed = _most_telling(sample.records, sample.known)
+        self._usual = {index: usual_values(self._background.columns[index]) for index in weighed}
+        weights = self._weigh(weighed, progress)
+        order = np.argsort(-weights, kind="stable")
+        names = training.records.names
+        self.influences = tuple(Influence(names[weighed[at]], float(weights[at])) for at in order)
+        self._explaining = sorted(weighed[at] for at in order[:_MOST_EXPLAINING])
+        self.notes: tuple[str, ...] = ()
+        if len(names) > _MOST_EXPLAINING:
+            self.notes = (f"Reasons are drawn from the {_MOST_EXPLAINING} most influential of {len(names):,} columns.",)
+
+    def explain(self, rows: Ints, progress: Progress = UNWATCHED) -> list[tuple[Reason, ...]]:
+        """Return the reasons of some rows of the fitted table, strongest first."""
+        held_out = self._fitted.engine.held_out_
+        folds = held_out.folds[rows]
+        batches = [
+            (held_out.models[fold], members[block])
+            for fold in np.unique(folds)
+            for members in [np.flatnonzero(folds == fold)]
+            for block in blocks(len(members), self._rows_in_a_block())
+        ]
+
+        def explain_block(batch: tuple[Model, Ints]) -> list[tuple[Reason, ...]]:
+            model, picked = batch[0], rows[batch[1]]
+            records = self._fitted.training.records.take(picked)
+            return self._reasons(model, records, self._fitted.table, picked, progress.quiet())
+
+        reasons: list[tuple[Reason, ...]] = [()] * len(rows)
+        for (_, positions), found in zip(batches, map_tasks(explain_block, batches, progress), strict=True):
+            for position, row_reasons in zip(positions, found, strict=True):
+                reasons[position] = row_reasons
+        return reasons
+
+    def explain_new(self, table: Table, records: Records, progress: Progress = UNWATCHED) -> list[tuple[Reason, ...]]:
+        """Return the reasons for each row of another table, which the final model scores."""
+
+        def explain_block(block: slice) -> list[tuple[Reason, ...]]:
+            rows = np.arange(block.start, block.stop)
+            return self._reasons(self._fitted.engine.model_, records.take(block), table, rows, progress.quiet())
+
+        parts = map_tasks(explain_block, blocks(len(records), self._rows_in_a_block()), progress)
+        return [row_reasons for part in parts for row_reasons in part]
+
+    def _rows_in_a_block(self) -> int:
+        cells_for_a_row = 4 * len(self._explaining) * len(self._background.columns)
+        return int(np.clip(_CELLS_IN_A_BLOCK // cells_for_a_row, 20, 250))
+
+    def _weigh(self, weighed: list[int], progress: Progress) -> Floats:
+        """Measure how far each column moves the scores of some known and some unlabeled rows."""
+        training = self._fitted.training
+        records = training.records.take(training.sample_rows(_WEIGHING_ROWS, _WEIGHING_ROWS, self._fitted.seed))
+
+        def weigh_block(block: slice) -> list[float]:
+            swaps = [value_swaps(records, index, self._usual[index]) for index in weighed[block]]
+            effects = _effects(self._fitted.engine.model_, records, swaps, progress.quiet())
+            return [float(np.abs(effect).sum()) for effect in effects]
+
+        weights = np.concatenate(map_tasks(weigh_block, blocks(len(weighed), 20), progress))
+        return weights / max(weights.sum(), 1e-300)
+
+    def _reasons(
+        self, model: Model, records: Records, table: Table, rows: Ints, progress: Progress
+    ) -> list[tuple[Reason, ...]]:
+        swaps = [
+            word_swaps(records, index, self._leanings[index])
+            if index in self._leanings
+            else value_swaps(records, index, self._usual[index])
+            for index in self._explaining
+        ]
+        found: list[list[tuple[float, str, str | None]]] = [[] for _ in rows]
+        for swap, effects in zip(swaps, _effects(model, records, swaps, progress), strict=True):
+            for subject in np.flatnonzero(np.abs(effects) > 1e-9):
+                word = swap.words[subject] if swap.words else None
+                found[swap.subject_rows[subject]].append((float(effects[subject]), swap.column.name, word))
+        cells = {name: table.column(name) for name in (swap.column.name for swap in swaps)}
+        standings = {
+            swap.column.name: _standings(records.columns[swap.index], self._background.columns[swap.index])
+            for swap in swaps
+        }
+        return [
+            tuple(
+                Reason(name, _wording(name, cells[name].cell(row), word, standings[name][at]), effect)
+                for effect, name, word in sorted(candidates, key=lambda reason: -abs(reason[0]))[:MOST_REASONS]
+            )
+            for at, (row, candidates) in enumerate(zip(rows, found, strict=True))
+        ]
+
+
+def reasons_text(reasons: Sequence[Reason]) -> str:
+    """Put a row's top reasons in one cell: those for it, and one against if it weighs as much."""
+    in_favour = [reason for reason in reasons if reason.effect > 0][:_REASONS_IN_TEXT]
+    bar = in_favour[-1].effect if in_favour else 0.0
+    against = [reason for reason in reasons if reason.effect < -bar][: 1 if in_favour else _REASONS_IN_TEXT]
+    parts = [*_with_words_joined(in_favour), *(f"against: {text}" for text in _with_words_joined(against))]
+    return "; ".join(parts) or "no single column decides"
+
+
+def _with_words_joined(reasons: Sequence[Reason]) -> list[str]:
+    """Name a text column once for all its words."""
+    texts: dict[str, str] = {}
+    for reason in reasons:
+        word = reason.text.removeprefix(f"{reason.column} has ")
+        texts[reason.column] = f"{texts[reason.column]}, {word}" if reason.column in texts else reason.text
+    return list(texts.values())
+
+
+def _wording(column: str, cell: str, word: str | None, standing: str) -> str:
+    if word is not None:
+        return f"{column} has “{word}”"
+    if not (cell := cell.strip()):
+        return f"{column} is empty"
+    if _LONG_DECIMAL.fullmatch(cell):
+        cell = np.format_float_positional(float(cell), precision=6, fractional=False, trim="-")
+    return f"{column} = {cell} ({standing})" if standing else f"{column} = {cell}"
+
+
+def _standings(column: Column, background: Column) -> list[str]:
+    """Say of each number whether it is high or low among the unlabeled rows; "" where it is neither."""
+    usual = np.sort(background.values[~np.isnan(background.values)]) if isinstance(column, NumberColumn) else ()
+    if not len(usual) or len(np.unique(usual)) < 3:
+        return [""] * len(column.values)
+    below, up_to = (np.searchsorted(usual, column.values, side) / len(usual) for side in ("left", "right"))
+    low, high = ("early", "late") if column.kind is Kind.DATE else ("low", "high")
+    cases = [np.isnan(column.values), up_to <= 0.05, up_to <= 0.25, below >= 0.95, below >= 0.75]
+    return np.select(cases, ["", f"very {low}", low, f"very {high}", high], "").tolist()
+
+
+def _effects(model: Model, records: Records, swaps: list[Swaps], progress: Progress) -> list[Floats]:
+    """Score the rows as they are and under every swap, all in one call; return each subject's fall in score."""
+    sources = np.concatenate([np.arange(len(records)), *(swap.subject_rows[swap.subjects] for swap in swaps)])
+    columns = list(records.take(sources).columns)
+    ends = len(records) + np.cumsum([len(swap.subjects) for swap in swaps])
+    for swap, end in zip(swaps, ends, strict=True):
+        values = swap.column.values[sources]
+        values[end - len(swap.subjects) : end] = swap.values
+        columns[swap.index] = with_values(swap.column, values)
+    scores = model.score(Records(tuple(columns)), progress)
+    falls = np.split(scores[sources] - scores, [len(records), *ends[:-1]])[1:]
+    return [
+        np.bincount(swap.subjects, swap.weights * fall, len(swap.subject_rows)).astype(float)
+        for swap, fall in zip(swaps, falls, strict=True)
+    ]
+
+
+def _most_telling(records: Records, known: np.ndarray) -> list[int]:
+    """In a very wide table, keep the columns in which known and other rows differ most."""
+    if len(records.columns) <= _MOST_WEIGHED:
+        return list(range(len(records.columns)))
+    discretizer = Discretizer.fit(records, known, bins=4, most_states=8)
+    gaps = np.zeros(len(records.columns))
+    for owner, codes in zip(discretizer.owners, discretizer.transform(records).T, strict=True):
+        shares = [np.bincount(codes[part], minlength=256) / part.sum() for part in (known, ~known)]
+        gaps[owner] = max(gaps[owner], np.abs(shares[0] - shares[1]).sum())
+    return sorted(np.argsort(-gaps, kind="stable")[:_MOST_WEIGHED].tolist())

@@ -1,0 +1,1 @@
+"""The main job: from a dataset to a ranked list."""

@@ -1,0 +1,1 @@
+"""A project's model, applied to another table."""

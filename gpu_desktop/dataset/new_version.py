@@ -1,0 +1,74 @@
+"""Keeping what the user has said about a table when it is read again, or a new version of it comes."""
+
+from dataclasses import replace
+
+from gpu_desktop.base.errors import InputError, listed
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import IdList
+from gpu_desktop.tables.columns.guess import guess_columns, with_kind
+from gpu_desktop.tables.columns.spec import ColumnSpec, Role
+from gpu_desktop.tables.table import Table
+
+_SHARED_COLUMNS = 0.7
+
+
+def looks_like_new_version(old: Table, new: Table) -> bool:
+    return len(set(old.names) & set(new.names)) >= _SHARED_COLUMNS * max(len(old.names), len(new.names))
+
+
+def for_new_version(old: Dataset, new: Dataset, progress: Progress = UNWATCHED) -> tuple[Dataset, list[str]]:
+    """Return the freshly guessed dataset `new` with the choices of `old`, and notes on any that could not be kept."""
+    dataset, notes = _carried(old, new, {}, progress)
+    before, after = set(old.table.names), set(new.table.names)
+    if gone := [name for name in old.table.names if name not in after]:
+        notes.append(f"Columns that are no longer there: {listed(gone)}.")
+    if added := [name for name in new.table.names if name not in before]:
+        notes.append(f"New columns: {listed(added)}.")
+    return dataset, notes
+
+
+def for_new_reading(old: Dataset, new: Dataset, progress: Progress = UNWATCHED) -> tuple[Dataset, list[str]]:
+    """The same for one file read in another way, where only the user's own choices last, not the old guesses."""
+    guessed = guess_columns(old.table, old.table.reading.options, progress.part(0, 0.8))
+    return _carried(old, new, {spec.name: spec for spec in guessed}, progress.part(0.8, 1))
+
+
+def _carried(
+    old: Dataset, new: Dataset, guesses: dict[str, ColumnSpec], progress: Progress
+) -> tuple[Dataset, list[str]]:
+    """Carry over whatever in the old specs differs from `guesses`."""
+    notes: list[str] = []
+    earlier = {spec.name: spec for spec in old.columns}
+    columns, roles = [], {}
+    for spec in progress.over(new.columns):
+        if (chosen := earlier.get(spec.name)) is not None:
+            guess = guesses.get(spec.name)
+            if guess is None or guess.role is not chosen.role:
+                roles[spec.name] = chosen.role
+            if guess is None or replace(guess, role=chosen.role) != chosen:
+                spec = _understood_as(chosen, spec, new.table, notes)
+        columns.append(spec)
+    taken = set(roles.values()) - {Role.FEATURE, Role.CARRIED}  # the roles that only one column can have
+    columns = [
+        replace(spec, role=roles.get(spec.name, Role.CARRIED if spec.role in taken else spec.role)) for spec in columns
+    ]
+    positives = old.positives
+    needed = positives.column if isinstance(positives, IdList) else old.label_column
+    if needed is not None and needed not in new.table.names:
+        notes.append(f"The known positives relied on the column {listed([needed])}, so choose them again.")
+        return replace(new, columns=tuple(columns)), notes
+    return replace(old, table=new.table, columns=tuple(columns)), notes
+
+
+def _understood_as(chosen: ColumnSpec, spec: ColumnSpec, table: Table, notes: list[str]) -> ColumnSpec:
+    """Keep the kind and the missing markers. The number or date format is the new cells' own, if they show one."""
+    try:
+        if spec.kind is not chosen.kind:
+            spec = with_kind(table.column(spec.name), replace(spec, missing=chosen.missing), chosen.kind)
+    except InputError as error:
+        notes.append(str(error))
+        return spec
+    if spec.question is not None and (answer := chosen.decimal or chosen.date_order):
+        spec = spec.answered(answer)
+    return replace(spec, missing=chosen.missing, separator=chosen.separator)

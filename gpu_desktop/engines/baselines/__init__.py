@@ -1,0 +1,1 @@
+"""The published methods that GPU is compared with."""

@@ -1,0 +1,1 @@
+"""The one owner of every count, chance and range."""

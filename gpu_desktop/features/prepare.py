@@ -1,0 +1,112 @@
+"""From a dataset to the training set that every engine learns from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gpu_desktop.base.arrays import Ints, Mask
+from gpu_desktop.base.errors import InputError, counted, listed, quoted
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.labels import ColumnValues, match_labels
+from gpu_desktop.features.duplicates import find_twins
+from gpu_desktop.features.parsing import table_records
+from gpu_desktop.features.records import Column, Records, TermColumn
+from gpu_desktop.features.training import TrainingSet
+from gpu_desktop.tables.columns.profile import column_notes
+from gpu_desktop.tables.columns.spec import Role
+from gpu_desktop.tables.columns.values import category_codes, value_mask
+from gpu_desktop.tables.options import Note
+from gpu_desktop.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`training` has a row for each row of `table`: the user's, plus any known positives from a second file."""
+
+    table: Table
+    training: TrainingSet
+    truth: Mask | None  # which rows are truly positive, if a column says so
+    truth_given: Mask | None  # which rows that column speaks of
+    twins: Ints  # unlabeled rows that are the same record as a known positive
+    notes: tuple[Note, ...]  # on how the table was read, matched and trimmed
+
+
+def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
+    if dataset.positives is None:
+        raise InputError("No rows are marked as known positives yet. Choose a column's values, a file or a list.")
+    labels = match_labels(dataset.table, dataset.columns, dataset.positives, progress.part(0, 0.3))
+    notes = [
+        *dataset.table.reading.notes,
+        *labels.notes,
+        *column_notes(labels.table, dataset.columns, progress.quiet()),
+    ]
+    records = _usable_records(labels.table, dataset, notes, progress.part(0.3, 0.9))
+    known, negative = labels.known, labels.negative
+    twins = find_twins(labels.table, dataset.id_column, records, known, ~(known | negative))
+    if dataset.twins_are_known and len(twins):
+        known = known.copy()
+        known[twins] = True
+        notes.append(Note("twins", f"Counted as known, for repeating a known positive: {counted(len(twins), 'row')}."))
+        twins = twins[:0]
+    training = TrainingSet(records, known, negative, np.zeros_like(known), _groups(labels.table, dataset))
+    truth, truth_given = _truth(labels.table, dataset, known, notes)
+    progress.update(1.0)
+    return Prepared(labels.table, training, truth, truth_given, twins, tuple(notes))
+
+
+def _usable_records(table: Table, dataset: Dataset, notes: list[Note], progress: Progress) -> Records:
+    columns = table_records(table, dataset.features, progress).columns
+    usable = tuple(column for column in columns if _varies(column))
+    if not usable:
+        raise InputError(
+            f"{table.name} has no column to learn from: each is an ID, a label, left out, or the same in every row. "
+            "Add columns that describe the rows, or make one of the present ones a feature."
+        )
+    if constant := [column.name for column in columns if column not in usable]:
+        notes.append(Note("constant-columns", f"Left out, for being the same in every row: {listed(constant)}."))
+    return Records(usable)
+
+
+def _varies(column: Column) -> bool:
+    if isinstance(column, TermColumn) and not column.terms.counts.nnz:
+        return False
+    values = column.values
+    return not np.array_equal(values, np.broadcast_to(values[:1], values.shape), equal_nan=True)
+
+
+def _groups(table: Table, dataset: Dataset) -> Ints | None:
+    name = dataset.column_for(Role.GROUP)
+    if name is None:
+        return None
+    codes, texts = category_codes(table.column(name), dataset.spec(name))
+    groups = codes.astype(np.int64)
+    alone = np.flatnonzero(groups < 0)  # rows without a group are not thereby related
+    groups[alone] = len(texts) + np.arange(len(alone))
+    return groups
+
+
+def _truth(table: Table, dataset: Dataset, known: Mask, notes: list[Note]) -> tuple[Mask | None, Mask | None]:
+    """Read the true classes. Positive are the label's own values, or else the values that known positives have."""
+    name = dataset.truth_column
+    if name is None:
+        return None, None
+    if dataset.label_is_truth:
+        return known, np.ones_like(known)
+    codes, texts = category_codes(table.column(name), dataset.spec(name))
+    given = codes >= 0
+    chosen = dataset.positives.positive if isinstance(dataset.positives, ColumnValues) else ()
+    positive = np.bincount(codes[given & value_mask(table.column(name), chosen)], minlength=len(texts)) > 0
+    if not positive.any():
+        in_known, in_all = (np.bincount(codes[rows], minlength=len(texts)) for rows in (given & known, given))
+        # A stray mislabelled row must not make its whole class positive.
+        positive = (in_known > 0) & (in_known * in_all.sum() >= 0.25 * in_all * in_known.sum())
+    if not positive.any():
+        raise InputError(
+            f"Cannot tell which value of the true-class column {quoted(name)} means positive. "
+            "Fill it in for the known positives too, or use the same word as in the label column."
+        )
+    notes.append(Note("true-class", f"In {quoted(name)}, {listed(texts[positive])} counted as truly positive."))
+    return (given & positive[codes]) | (known & ~given), given | known

@@ -1,0 +1,1 @@
+"""Working the real window as a user would."""

@@ -1,0 +1,1 @@
+"""The six tabs, a folder each."""

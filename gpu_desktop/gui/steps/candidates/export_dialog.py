@@ -1,0 +1,91 @@
+"""Which rows to export, and in what form."""
+
+import numpy as np
+from PySide6.QtWidgets import QButtonGroup, QDialog, QFormLayout, QRadioButton, QSpinBox, QWidget
+
+from gpu_desktop.base.arrays import Ints
+from gpu_desktop.base.errors import counted
+from gpu_desktop.export.output import CsvOptions
+from gpu_desktop.gui.shell.exports import SHEET_FORMATS
+from gpu_desktop.gui.shell.preferences import recall, remember
+from gpu_desktop.gui.widgets.controls import Picker, button, label, named
+from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM, SMALL, TINY
+
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab"}
+_DECIMALS = {"": "As in my table", ".": "Point (0.5)", ",": "Comma (0,5)"}
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, total: int, top: int, shown: Ints, selected: Ints, decisions: int) -> None:
+        """`shown` and `selected` are places in the list; `shown` is empty unless a search or choice narrows it."""
+        super().__init__(parent)
+        self.setWindowTitle("Export candidates")
+        self._shown, self._selected = shown, selected
+        self.all_rows = QRadioButton(f"All {counted(total, 'candidate')}")
+        self.top_rows = QRadioButton("The top")
+        self.top = named(QSpinBox(minimum=1, maximum=total, value=top), "How many rows from the top")
+        self.shown_rows = QRadioButton(f"The rows now shown ({len(shown):,})")
+        self.selected_rows = QRadioButton(f"The selected rows ({len(selected):,})")
+        self.selected_rows.setEnabled(len(selected) > 0)
+        self.decisions = QRadioButton(f"Only my decisions ({decisions:,})")
+        self.decisions.setEnabled(decisions > 0)
+        choices = QButtonGroup(self)
+        for each in (self.all_rows, self.top_rows, self.shown_rows, self.selected_rows, self.decisions):
+            each.setAccessibleName(each.text())
+            choices.addButton(each)
+        self.format = Picker("File format", SHEET_FORMATS)
+        self.separator = Picker("Separator between columns", _SEPARATORS)
+        self.decimal = Picker("Decimal mark", _DECIMALS)
+        self._remembered = {"format": self.format, "separator": self.separator, "decimal": self.decimal}
+        form = QFormLayout()
+        form.setSpacing(SMALL)
+        for words, (key, picker) in zip(("Format", "Separator", "Decimal mark"), self._remembered.items(), strict=True):
+            picker.setCurrentIndex(min(recall(f"export/{key}", 0), picker.count() - 1))
+            form.addRow(words, picker)
+        advice = "Your marks and notes are included. A workbook keeps IDs such as 007 safe from Excel."
+        save = button("Export…", self.accept, role="primary")
+        save.setDefault(True)
+        top_rows = row(self.top_rows, self.top, STRETCH)
+        rows = column(self.all_rows, top_rows, self.shown_rows, self.selected_rows, self.decisions, gap=TINY)
+        buttons = row(STRETCH, button("Cancel", self.reject), save)
+        self.setLayout(
+            column(
+                label("Rows", "heading"),
+                rows,
+                label("File", "heading"),
+                form,
+                label(advice, "small", True),
+                buttons,
+                gap=MEDIUM,
+                margin=HUGE,
+            )
+        )
+        self.setMinimumWidth(400)
+        self.shown_rows.setVisible(len(shown) > 0)
+        usual = self.selected_rows if len(selected) > 1 else self.shown_rows if len(shown) else self.all_rows
+        usual.setChecked(True)
+        usual.setFocus()
+        self.top.valueChanged.connect(self.top_rows.click)
+        self.format.currentIndexChanged.connect(self._follow_format)
+        self.accepted.connect(self._remember)
+        self._follow_format()
+
+    def positions(self) -> Ints | None:
+        """Return places in the list, or None for all of it."""
+        if self.top_rows.isChecked():
+            return np.arange(self.top.value())
+        if self.shown_rows.isChecked():
+            return self._shown
+        return self._selected if self.selected_rows.isChecked() else None
+
+    def options(self) -> CsvOptions:
+        return CsvOptions(self.separator.value, self.decimal.value or None)
+
+    def _follow_format(self) -> None:
+        for picker in (self.separator, self.decimal):
+            picker.setEnabled(self.format.value == ".csv")
+
+    def _remember(self) -> None:
+        for key, picker in self._remembered.items():
+            remember(f"export/{key}", picker.currentIndex())

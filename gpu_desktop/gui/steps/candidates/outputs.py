@@ -1,0 +1,111 @@
+"""What leaves the Candidates tab as a file: the list, the report, and the scores of another table."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from gpu_desktop.analysis.rank.fitting import Fitted
+from gpu_desktop.analysis.study import Study
+from gpu_desktop.base.errors import counted
+from gpu_desktop.base.files import check_target
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.export.candidates import write_candidates, write_decisions, write_scores
+from gpu_desktop.export.report import write_report
+from gpu_desktop.gui.shell.exports import SHEET_FORMATS, announce, export
+from gpu_desktop.gui.shell.worker import Job
+from gpu_desktop.gui.steps.candidates.controller import ListController
+from gpu_desktop.gui.steps.candidates.export_dialog import ExportDialog
+from gpu_desktop.gui.steps.candidates.pdf_report import write_pdf_report
+from gpu_desktop.gui.steps.candidates.query import OFF_THE_LIST
+from gpu_desktop.gui.steps.candidates.table import CandidateTable
+from gpu_desktop.gui.widgets.controls import button
+from gpu_desktop.gui.widgets.dialogs import ask_open, ask_save
+from gpu_desktop.gui.widgets.layout import row
+from gpu_desktop.tables.options import Note
+
+_REPORTS = {".html": "Web page", ".pdf": "PDF document"}
+_MOST_WARNINGS = 3
+
+
+class Outputs(QWidget):
+    def __init__(self, controller: ListController, table: CandidateTable) -> None:
+        super().__init__()
+        self._controller, self._session, self._table = controller, controller.session, table
+        self.dialog: ExportDialog | None = None
+        tip = "Apply what was learned here to a new file with the same columns."
+        self.score_button = button("Score another table…", self.score_table, "table", tip=tip)
+        tip = "Save the verdict, the charts and the top candidates for a colleague, as a web page or a PDF."
+        self.report_button = button("Report…", self.report, "file", tip=tip)
+        self.export_button = button("Export…", self.choose_rows, "export", "primary")
+        self.setLayout(row(self.score_button, self.report_button, self.export_button))
+
+    def choose_rows(self) -> None:
+        listing = self._controller.listing
+        if listing is None or not self._controller.is_ready:
+            self._session.notify("The list is still being prepared. Try again in a moment.")
+            return
+        on_screen = self._table.candidates.rows
+        shown = listing.positions[on_screen if self._table.query.is_narrowed else on_screen[:0]]
+        selected = listing.positions[self._table.selected_rows()]
+        study = self._session.study
+        self.dialog = ExportDialog(
+            self,
+            len(listing.ranking.rows),
+            self._controller.budget,
+            shown[shown != OFF_THE_LIST],
+            selected[selected != OFF_THE_LIST],
+            len(study.review.decisions),
+        )
+        self.dialog.accepted.connect(partial(self._export_rows, self.dialog, study))
+        self.dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.dialog.open()
+
+    def report(self, suffix: str = ".html") -> None:
+        study = self._session.study
+
+        def write(target: Path, progress: Progress) -> None:
+            (write_pdf_report if target.suffix.lower() == ".pdf" else write_report)(target, study, progress)
+
+        export(self, self._session, "report", _REPORTS, write)
+
+    def score_table(self) -> None:
+        source = ask_open(self, "Choose the table to score")
+        target = source and ask_save(self, "Save its scores", f"{source.stem} scored", SHEET_FORMATS)
+        if source is None or target is None:
+            return
+        session = self._session
+
+        def start(fitted: Fitted) -> None:
+            study, inputs = session.study, session.inputs
+
+            def work(progress: Progress) -> tuple[int, tuple[Note, ...]]:
+                check_target(target, (source, *inputs))
+                return write_scores(target, study, fitted, source, progress=progress)
+
+            session.worker.start(Job("Scoring the table", work, lambda result: self._tell_scored(target, *result)))
+
+        session.with_model(start)
+
+    def _export_rows(self, dialog: ExportDialog, study: Study) -> None:
+        """`study` is the one that the dialog counted its rows in, even if a run has ended since."""
+        formats, options = {dialog.format.value: dialog.format.currentText()}, dialog.options()
+        if dialog.decisions.isChecked():
+            export(self, self._session, "decisions", formats, lambda to, bar: write_decisions(to, study, options, bar))
+        else:
+            rows = dialog.positions()
+            export(
+                self,
+                self._session,
+                "candidates",
+                formats,
+                lambda to, bar: write_candidates(to, study, rows, options, bar),
+            )
+
+    def _tell_scored(self, target: Path, count: int, warnings: tuple[Note, ...]) -> None:
+        texts = [f"Scored {counted(count, 'row')} and saved them, best first, as {target.name}."]
+        texts += [warning.message for warning in warnings[:_MOST_WARNINGS]]
+        if len(warnings) > _MOST_WARNINGS:
+            texts.append("Open that table on the Data tab to see its other warnings.")
+        announce(self._session, " ".join(texts), target, "warning" if warnings else "good")

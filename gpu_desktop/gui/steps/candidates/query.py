@@ -1,0 +1,153 @@
+"""Which rows the table shows, and in what order. No Qt here: this runs on the look-up thread."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+
+from gpu_desktop.analysis.rank.outlook import Outlook, outlook
+from gpu_desktop.analysis.rank.result import Ranking
+from gpu_desktop.analysis.rank.review import Decision, Mark, rows_marked
+from gpu_desktop.analysis.rank.verdict import verdict
+from gpu_desktop.base.arrays import Floats, Ints, Mask, Texts
+from gpu_desktop.base.parallel import blocks
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.tables.columns.values import parse_numbers
+from gpu_desktop.tables.table import TextColumn
+
+OFF_THE_LIST = -1
+_DIGITS = re.compile(r"\d+")
+_SORTED_BYTES = 64
+_BLOCK = 5000
+
+
+class Field(Enum):
+    """The table's own columns, as opposed to the user's."""
+
+    RANK = "Rank"
+    ROW = "Row"
+    CHANCE = "Chance real"
+    DECISION = "Decision"
+    SCORE = "Score"
+    REASONS = "Main reasons"
+
+
+class Show(Enum):
+    ALL = "All candidates"
+    TOP = "Rows I can review"
+    OPEN = "Not yet marked"
+    CONFIRMED = "Confirmed"
+    REJECTED = "Rejected"
+    UNSURE = "Unsure"
+    AUDIT = "Audit sample"
+
+
+_MARK_SHOWN = {Show.CONFIRMED: Mark.CONFIRMED, Show.REJECTED: Mark.REJECTED, Show.UNSURE: Mark.UNSURE}
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    ranking: Ranking
+    outlook: Outlook
+    positions: Ints  # for each row of the table, its place in the list
+    is_promised: bool  # or the verdict withholds its promise, and the probabilities say little
+
+    @classmethod
+    def of(cls, ranking: Ranking, own_share: float | None) -> Listing:
+        positions = np.full(len(ranking.table), OFF_THE_LIST)
+        positions[ranking.rows] = np.arange(len(ranking.rows))
+        view = outlook(ranking, own_share)
+        return cls(ranking, view, positions, verdict(ranking, view).hits is not None)
+
+    def name(self, row: int) -> str:
+        column = self.ranking.dataset.id_column
+        return (self.ranking.table.column(column).cell(row) if column else "") or f"Row {row + 1:,}"
+
+    def chance(self, row: int) -> float | None:
+        position = self.positions[row]
+        return None if position == OFF_THE_LIST else float(self.outlook.probabilities[position])
+
+
+@dataclass(frozen=True)
+class Query:
+    show: Show = Show.ALL
+    top: int = 0
+    search: str = ""
+    sort_by: Field | TextColumn = Field.RANK
+    descending: bool = False
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.show is not Show.ALL or bool(self.search.strip())
+
+
+def arrange(
+    listing: Listing, query: Query, decisions: Mapping[int, Decision], audit: Ints, progress: Progress = UNWATCHED
+) -> Ints:
+    """Return rows of the table. Rows that left the list in a re-rank still show under their mark, to be changed."""
+    rows = listing.ranking.rows
+    if query.show is Show.TOP:
+        rows = rows[: query.top]
+    elif query.show is Show.OPEN:
+        rows = rows[~np.isin(rows, rows_marked(decisions, *Mark))]
+    elif query.show is not Show.ALL:
+        rows = audit if query.show is Show.AUDIT else rows_marked(decisions, _MARK_SHOWN[query.show])
+        rows = rows[np.argsort(listing.positions[rows], kind="stable")]
+    if wanted := query.search.strip().casefold():
+        rows = rows[_matching(listing, wanted, decisions, progress)[rows]]
+    keys = _sort_keys(listing, query.sort_by, decisions, progress)[rows]
+    # Stable, so that ties stay in rank order; empty cells are NaN, and come last either way.
+    return rows[np.argsort(-keys if query.descending else keys, kind="stable")]
+
+
+def _matching(listing: Listing, wanted: str, decisions: Mapping[int, Decision], progress: Progress) -> Mask:
+    table = listing.ranking.table
+    found = np.zeros(len(table), dtype=bool)
+    for column in table.columns:
+        holds = np.zeros(len(column.texts), dtype=bool)
+        for block in progress.quiet().over(blocks(len(holds), _BLOCK)):
+            holds[block] = [wanted in text.casefold() for text in column.texts[block]]
+        if holds.any():
+            found |= holds[column.codes]
+    found[[row for row, decision in decisions.items() if wanted in decision.note.casefold()]] = True
+    return found
+
+
+def _sort_keys(
+    listing: Listing, by: Field | TextColumn, decisions: Mapping[int, Decision], progress: Progress
+) -> Floats:
+    if isinstance(by, TextColumn):
+        spec = listing.ranking.dataset.spec(by.name)
+        if spec.kind in (Kind.NUMBER, Kind.DATE):
+            return parse_numbers(by, spec)
+        return _text_ranks(by.texts, progress)[by.codes]
+    if by is Field.ROW:
+        return np.arange(len(listing.positions), dtype=float)
+    if by is Field.DECISION:
+        keys = np.full(len(listing.positions), np.nan)
+        keys[list(decisions)] = [[*Mark, None].index(decision.mark) for decision in decisions.values()]
+        return keys
+    return listing.positions * (-1.0 if by in (Field.CHANCE, Field.SCORE) else 1.0)
+
+
+def _text_ranks(texts: Texts, progress: Progress) -> Floats:
+    """Order as people do: case aside, and P2 before P10. NumPy sorts bytes without the GIL, unlike Python's texts."""
+
+    def by_length(digits: re.Match[str]) -> str:
+        number = digits[0].lstrip("0")
+        return f"{len(number):02}{number}"
+
+    keys = np.empty(len(texts), dtype=f"S{_SORTED_BYTES}")
+    for block in progress.quiet().over(blocks(len(texts), _BLOCK)):
+        folded = (text[:_SORTED_BYTES].strip().casefold() for text in texts[block])
+        keys[block] = [_DIGITS.sub(by_length, text).encode(errors="replace") for text in folded]
+    order = np.argsort(keys, kind="stable")
+    ranks = np.empty(len(texts))
+    ranks[order] = np.cumsum(np.append(True, keys[order[1:]] != keys[order[:-1]]))
+    ranks[keys == b""] = np.nan
+    return ranks

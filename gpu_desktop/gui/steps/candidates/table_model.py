@@ -1,0 +1,136 @@
+"""The ranked list as Qt's table sees it. Cells are looked up only as they come into view."""
+
+import re
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from gpu_desktop.analysis.explain.reasons import reasons_text
+from gpu_desktop.analysis.rank.review import Mark
+from gpu_desktop.base.arrays import Ints
+from gpu_desktop.charts.chart import wrapped
+from gpu_desktop.charts.wording import chance_text, decision_text
+from gpu_desktop.gui.steps.candidates.controller import ListController
+from gpu_desktop.gui.steps.candidates.query import OFF_THE_LIST, Field, Listing
+from gpu_desktop.gui.widgets.controls import tooltip
+from gpu_desktop.gui.widgets.icons import icon
+from gpu_desktop.gui.widgets.theme import theme
+from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.tables.table import TextColumn
+
+Index = QModelIndex | QPersistentModelIndex
+MARK_VERBS = {Mark.CONFIRMED: "Confirm", Mark.REJECTED: "Reject", Mark.UNSURE: "Unsure"}
+MARK_LOOKS = {Mark.CONFIRMED: ("check", "good"), Mark.REJECTED: ("close", "bad"), Mark.UNSURE: ("help", "warn")}
+
+_Role = Qt.ItemDataRole
+_TOP = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_CELL = 200
+_HEADING_LETTERS = 15
+_FLOAT_LETTERS = range(17, 25)
+_MEANINGS = {
+    Field.RANK: "The row's place in the list; 1 is the most promising.",
+    Field.ROW: "The row's number in your table, counted from 1.",
+    Field.CHANCE: "The probability that this row is positive, if the known positives are typical.",
+    Field.DECISION: "Your mark and note. Keys: C confirms, R rejects, U is unsure, Delete clears, N writes a note.",
+    Field.SCORE: "The method's own score, by which the list is ordered.",
+    Field.REASONS: "The values that lift the row's score most. Further down the list, choose a row to see them.",
+}
+_UNPROMISED = "No chance can be given for this list: the verdict above says why."
+_ROUNDING_ERROR = re.compile(r"-?\d+\.\d*(0{8}|9{8})\d{1,3}(e[-+]?\d+)?")
+
+
+def cell_line(text: str) -> str:
+    """Return the start of a cell, on one line, and 39.837 for the 39.836999999999996 that some programs write."""
+    if len(text) in _FLOAT_LETTERS and _ROUNDING_ERROR.fullmatch(text):
+        return f"{float(text):.15g}"
+    return " ".join(text[:_LONGEST_CELL].splitlines()) + "…" * (len(text) > _LONGEST_CELL)
+
+
+class CandidateModel(QAbstractTableModel):
+    def __init__(self, controller: ListController, parent: QObject) -> None:
+        super().__init__(parent)
+        self._controller = controller
+        self.listing: Listing | None = None
+        self.rows: Ints = np.empty(0, dtype=np.int64)  # of the ranking's table
+        self.columns: list[Field | TextColumn] = []
+        self._numeric: set[Field | TextColumn] = set()
+
+    def show_list(self, listing: Listing | None) -> None:
+        self.beginResetModel()
+        self.listing, self.rows, self.columns, self._numeric = listing, np.empty(0, dtype=np.int64), [], set()
+        if listing is not None:
+            dataset, table = listing.ranking.dataset, listing.ranking.table
+            name = Field.ROW if dataset.id_column is None else table.column(dataset.id_column)
+            others = [column for column in table.columns if column is not name]
+            others.sort(key=lambda column: column.name == dataset.label_column)  # it says nothing of these rows
+            numbers = {spec.name for spec in dataset.columns if spec.kind is Kind.NUMBER}
+            self.rows = listing.ranking.rows
+            self.columns = [Field.RANK, name, Field.CHANCE, Field.DECISION, *others, Field.SCORE, Field.REASONS]
+            self._numeric = {Field.SCORE, *(each for each in others if each.name in numbers)}
+        self.endResetModel()
+
+    def show_rows(self, rows: Ints) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == _Role.DisplayRole:
+            return column.value if isinstance(column, Field) else wrapped(column.name, _HEADING_LETTERS)
+        if role == _Role.ToolTipRole:
+            return tooltip(_MEANINGS[column] if isinstance(column, Field) else column.name)
+        return self._alignment(column) if role == _Role.TextAlignmentRole else None
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        row, column = int(self.rows[index.row()]), self.columns[index.column()]
+        if role == _Role.DisplayRole:
+            return cell_line(self.text(row, column))
+        if role == _Role.ToolTipRole:
+            return tooltip(_UNPROMISED if self._is_withheld(column) else self.text(row, column))
+        if role == _Role.TextAlignmentRole:
+            return self._alignment(column)
+        if column is Field.DECISION and (decision := self._controller.decisions.get(row)) and decision.mark:
+            picture, colour = MARK_LOOKS[decision.mark]
+            if role == _Role.DecorationRole:
+                return icon(picture, colour)
+            if role == _Role.ForegroundRole:
+                return QColor(getattr(theme().palette, colour))
+        return None
+
+    def text(self, row: int, column: Field | TextColumn) -> str:
+        assert self.listing is not None
+        if isinstance(column, TextColumn):
+            return column.cell(row)
+        if column is Field.ROW:
+            return f"{row + 1:,}"
+        if column is Field.DECISION:
+            return decision_text(self._controller.decisions.get(row))
+        ranking, position = self.listing.ranking, int(self.listing.positions[row])
+        if position == OFF_THE_LIST:
+            return "–" if column is Field.RANK else ""
+        if column is Field.RANK:
+            return f"{position + 1:,}"
+        if column is Field.CHANCE:
+            return "–" if self._is_withheld(column) else chance_text(self.listing.outlook.probabilities[position])
+        if column is Field.SCORE:
+            return f"{ranking.scores[position]:.3f}"
+        return reasons_text(ranking.reasons[position]) if position < len(ranking.reasons) else ""
+
+    def _is_withheld(self, column: Field | TextColumn) -> bool:
+        return column is Field.CHANCE and self.listing is not None and not self.listing.is_promised
+
+    def _alignment(self, column: Field | TextColumn) -> Qt.AlignmentFlag:
+        return _RIGHT if column in self._numeric else _LEFT

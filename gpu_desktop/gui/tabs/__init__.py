@@ -1,1 +1,0 @@
-"""The six steps of the window, one file each."""

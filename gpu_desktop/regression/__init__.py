@@ -1,0 +1,1 @@
+"""Small regression fits that give what scikit-learn's do not, such as leave-one-out scores."""

@@ -1,1 +1,0 @@
-"""Arrays in, numbers out: folds, measures, the hidden share, calibration."""

@@ -1,0 +1,1 @@
+"""Kinds, numbers, dates and guessed roles."""

@@ -1,0 +1,1 @@
+"""Which rows are the header, and which are no records."""

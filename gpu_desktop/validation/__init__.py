@@ -1,0 +1,1 @@
+"""Splitters, the one cross-fitting loop, and measures."""

@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score, roc_auc_score
+
+from gpu_desktop import make_engine
+from gpu_desktop.analysis import compare as job
+from gpu_desktop.analysis.compare import plan as compare_plan
+from gpu_desktop.analysis.compare.job import compare, cross_validate
+from gpu_desktop.analysis.compare.plan import plan_with_truth, plan_without_truth
+from gpu_desktop.analysis.compare.result import CompareSettings
+from gpu_desktop.base.errors import Cancelled, InputError
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.engines.baselines.ptan import PTAN
+from gpu_desktop.features.prepare import prepare
+from tests.comparisons import small_comparison
+from tests.studies import dataset_of, labelled_frame
+
+FRAME = labelled_frame()
+TASK = dataset_of(FRAME)
+ESTIMATED = CompareSettings(("pnb",), hidden_share=0.3, use_truth=False)
+
+
+def break_down(*_):
+    raise RuntimeError("no luck")
+
+
+def test_the_papers_protocol_agrees_with_scikit_learn():
+    prepared = prepare(TASK)
+    plan = plan_with_truth(prepared.training, prepared.truth, prepared.truth_given, seed=0)
+    calls = cross_validate(make_engine("pnb").learn, plan, 0.3, 0, UNWATCHED)
+    truth, folds = prepared.truth, [plan.folds == fold for fold in range(10)]
+    negative_f = [f1_score(~truth[held], ~calls.called[held]) for held in folds]
+
+    figures = small_comparison(True).methods[0].by_share[0]
+    assert figures.f_negative.value == pytest.approx(np.mean(negative_f))
+    assert figures.f_negative.spread == pytest.approx(np.std(negative_f, ddof=1))
+    assert figures.auc.value == pytest.approx(
+        np.mean([roc_auc_score(truth[held], calls.scores[held]) for held in folds])
+    )
+    assert plan.training(0, 0.3).known.sum() == round(0.3 * truth[~folds[0]].sum())
+    assert len(plan.training(0, 0.3)) == 360
+
+
+def test_with_truth_there_is_a_ceiling_and_thirty_trials():
+    result = small_comparison(True)
+    assert (result.fold_count, result.shares, result.positive.trials) == (10, (0.3, 0.4, 0.5), 30)
+    assert result.ceiling.figures.f_positive.value > max(method.figures.f_positive.value for method in result.methods)
+    wins, ties = result.negative.standings.wins, result.negative.standings.ties
+    assert wins[0, 1] + wins[1, 0] + ties[0, 1] == 30
+    truth = (FRAME["truth"] == "yes").to_numpy()
+    assert result.negative.all_one_class == pytest.approx(f1_score(~truth, np.ones_like(truth)))
+    assert "negative class" in result.negative.verdict
+
+
+def test_estimates_come_near_the_truth_with_one_share_for_all(monkeypatch):
+    monkeypatch.setattr(job, "DEFAULT_ENGINE", "elkan-noto")
+    dataset = dataset_of(labelled_frame(rows=2000))
+    result = compare(dataset, replace(ESTIMATED, hidden_share=None))
+    prepared = prepare(dataset)
+    listed = prepared.training.unlabeled
+    calls = cross_validate(make_engine("pnb").learn, plan_without_truth(prepared.training, 0), 1.0, 0, UNWATCHED)
+    figures, truth = result.methods[0].figures, prepared.truth[listed]
+    assert result.positive_share == pytest.approx(truth.mean(), abs=0.06)
+    assert figures.f_positive.value == pytest.approx(f1_score(truth, calls.called[listed]), abs=0.08)
+    assert figures.auc.value == pytest.approx(roc_auc_score(truth, calls.scores[listed]), abs=0.04)
+    assert result.ceiling is None and "estimates" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("with_truth", [False, True])
+def test_curves_rise_from_corner_to_corner_above_chance(with_truth):
+    result = small_comparison(with_truth)
+    curves = result.methods[0].curves
+    for axis in (curves.recall, curves.false_alarms):
+        assert (axis[0], axis[-1]) == pytest.approx((0, 1)) and (np.diff(axis) > -1e-9).all()
+    assert curves.precision[-1] == pytest.approx(result.positive_share)
+    assert len(curves.recovered) == len(result.top_k) and (curves.recovered - result.chance).max() > 0.4
+
+
+def test_says_which_methods_are_too_close():
+    contest = compare(TASK, replace(ESTIMATED, methods=("pnb", "apnb", "naive"))).positive
+    assert {contest.best, *contest.too_close} == {"pnb", "apnb"}
+    assert "Too close to tell apart" in contest.verdict
+
+
+def test_a_failure_loses_nothing_and_results_come_one_by_one(monkeypatch):
+    monkeypatch.setattr(PTAN, "learn", break_down)
+    monkeypatch.setattr(job, "DEFAULT_ENGINE", "ptan")
+    partials = []
+    result = compare(TASK, CompareSettings(("ptan", "pnb", "apnb"), use_truth=False), on_partial=partials.append)
+    assert [(len(part.methods), part.pending) for part in partials] == [(0, ("pnb", "apnb")), (1, ("apnb",)), (2, ())]
+    assert partials[0].positive.best is None
+    assert result.failures[0].name == "ptan" and "no luck" in result.failures[0].message
+    assert any("recommended method failed" in note for note in result.notes)
+
+
+def test_a_cancel_is_no_failure():
+    partials = []
+    progress = Progress(should_stop=lambda: bool(partials))
+    with pytest.raises(Cancelled):
+        compare(TASK, replace(ESTIMATED, methods=("pnb", "apnb")), progress, partials.append)
+
+
+def test_options_reach_their_method_and_threads_change_nothing(monkeypatch):
+    def figures(threads, **options):
+        monkeypatch.setenv("GPU_DESKTOP_THREADS", threads)
+        return compare(TASK, replace(ESTIMATED, options={"pnb": options})).methods[0].figures
+
+    assert figures("1") == figures("2")
+    assert figures("1", assumed_share=0.7).flagged.value > figures("1").flagged.value
+
+
+def test_groups_stay_whole_and_set_the_number_of_folds():
+    dataset = dataset_of(FRAME.assign(group=np.arange(len(FRAME)) % 3))
+    plan = plan_without_truth(prepare(dataset).training, seed=0)
+    assert not set(plan.training(0, 1.0).groups) & set(plan.rows.groups[plan.tested(0)])
+    assert compare(dataset, replace(ESTIMATED, methods=("elkan-noto",))).fold_count == 3
+
+
+def test_a_long_list_is_sampled_and_said_to_be(monkeypatch):
+    monkeypatch.setattr(compare_plan, "MOST_TESTED", 200)
+    result, whole = compare(TASK, ESTIMATED), small_comparison(False)
+    assert result.top_k[-1] == (FRAME["known"] == "").sum()
+    assert result.methods[0].figures.recall == whole.methods[0].figures.recall
+    assert any("a random 200 of the" in note for note in result.notes)
+
+
+def test_three_known_positives_suffice():
+    frame = FRAME.assign(known=FRAME["known"].where((FRAME["known"] == "yes").cumsum() <= 3, ""))
+    result = compare(dataset_of(frame), replace(ESTIMATED, methods=("pnb", "elkan-noto-weighted")))
+    assert result.fold_count == 3 and not result.failures
+
+
+@pytest.mark.parametrize(
+    ("dataset", "settings", "message"),
+    [
+        (TASK, replace(ESTIMATED, methods=()), "No method"),
+        (TASK, replace(ESTIMATED, methods=("magic",)), "no method"),
+        (TASK, replace(ESTIMATED, hidden_share=1.0), "hidden share"),
+        (dataset_of(FRAME.assign(truth="yes")), CompareSettings(("pnb",)), "0 negatives"),
+    ],
+)
+def test_refusals(dataset, settings, message):
+    with pytest.raises(InputError, match=message):
+        compare(dataset, settings)
