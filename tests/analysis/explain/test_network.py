@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from pgmpy.inference import VariableElimination
 
-from gpu_desktop.analysis import network as inference
+from gpu_desktop.analysis.explain import network as inference
 from gpu_desktop.analysis.explain.network import shifted_marginals, to_pgmpy
 from gpu_desktop.base.errors import Cancelled
 from gpu_desktop.base.progress import Progress

@@ -1,0 +1,34 @@
+"""The stored form of a density, and of a comparison of methods."""
+
+from gpu_desktop.analysis.compare.result import (
+    CompareSettings,
+    Comparison,
+    Contest,
+    Curves,
+    Failure,
+    Figures,
+    Measure,
+    MethodResult,
+)
+from gpu_desktop.densities.network import BayesianNetwork
+from gpu_desktop.engines.density_view import Arc, Component, DensityView
+from gpu_desktop.features.codes import Variable
+from gpu_desktop.validation.measures import Standings
+
+FIELDS: dict[type, str] = {
+    DensityView: "variables components known_likelihoods unlabeled_likelihoods cut",
+    Variable: "name column states ordered",
+    Component: "network weight arcs",
+    BayesianNetwork: "cardinalities parents tables",
+    Arc: "parent child strength",
+    Comparison: "settings with_truth fold_count shares curve_share positive_share top_k chance methods failures "
+    "pending ceiling positive negative notes",
+    CompareSettings: "methods seed hidden_share use_truth options",
+    MethodResult: "name title figures by_share curves",
+    Figures: "f_positive f_negative precision recall flagged auc",
+    Measure: "value spread",
+    Curves: "recall false_alarms precision recovered",
+    Failure: "name title message",
+    Contest: "standings trials best too_close all_one_class verdict",
+    Standings: "wins ties firsts mean_ranks",
+}
