@@ -68,7 +68,7 @@ def rank_matrix(frame):
     """Numbers as standardised ranks, with missing ones in the middle, and categories as indicators."""
     numbers = frame.select_dtypes("number").rank(pct=True).fillna(0.5)
     numbers = (numbers - numbers.mean()) / numbers.std().clip(lower=1e-9)
-    return pd.get_dummies(frame.assign(**numbers), dtype=float).to_numpy()
+    return pd.get_dummies(numbers.join(frame.select_dtypes(exclude="number")), dtype=float).to_numpy()
 
 
 def _lean(frame, truth, scheme, random):
