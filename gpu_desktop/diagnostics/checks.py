@@ -11,6 +11,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.diagnostics.check import Check, Remedy
 from gpu_desktop.diagnostics.column_checks import check_columns
+from gpu_desktop.diagnostics.selection_bias import SelectionBias, find_selection_bias
 from gpu_desktop.features.prepare import Prepared
 from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.validation.measures import auc
@@ -20,13 +21,20 @@ _SIGNAL_IN_STANDARD_ERRORS = 2.5
 
 
 def run_checks(
-    dataset: Dataset, prepared: Prepared, scores: Floats, seed: int, progress: Progress
+    dataset: Dataset,
+    prepared: Prepared,
+    scores: Floats,
+    seed: int,
+    progress: Progress,
+    suspects: tuple[SelectionBias, ...] | None = None,
 ) -> tuple[Check, ...]:
-    """Return the warnings, gravest first. `scores` are held out, one for each row."""
+    """Return the warnings, gravest first. `scores` are held out; `suspects` are the engine's, if it looked for any."""
     training = prepared.training
+    if suspects is None:
+        suspects = find_selection_bias(training, seed, progress.quiet())
     return (
         *_check_signal(scores[training.known], scores[training.unlabeled]),
-        *check_columns(prepared, seed, progress),
+        *check_columns(training, suspects, seed, progress),
         *_check_labels(dataset, prepared),
         *(Check(note.code, note.message) for note in prepared.notes if note.warning),
     )

@@ -1,6 +1,6 @@
 """Columns that tell how rows came to be known, not whether they are positive."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,53 +8,42 @@ from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.diagnostics.check import Check, Remedy
-from gpu_desktop.diagnostics.selection_bias import find_label_bias
-from gpu_desktop.diagnostics.selection_signs import gather_signs
+from gpu_desktop.diagnostics.selection_bias import SelectionBias
 from gpu_desktop.features.binning import joined_bins
-from gpu_desktop.features.codes import MISSING_STATE, Discretizer, Variable
-from gpu_desktop.features.prepare import Prepared
+from gpu_desktop.features.codes import MISSING_STATE, Variable
 from gpu_desktop.features.records import MISSING, CategoryColumn, Column, NumberColumn, TermColumn
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.tables.columns.spec import Kind
 
 _SAMPLE_KNOWN, _SAMPLE_OTHERS = 5000, 20_000
 _LEAVE_OUT = "Leave this column out"
+_WORTH_ASKING = 0.6
 
 
-def check_columns(prepared: Prepared, seed: int, progress: Progress) -> Iterator[Check]:
-    whole = prepared.training
-    rows = whole.sample_rows(_SAMPLE_KNOWN, _SAMPLE_OTHERS, seed)
-    sample = whole.take(rows[~whole.negative[rows]])
-    sound = []
-    for position, column in enumerate(progress.part(0, 0.3).over(sample.records.columns)):
+def check_columns(
+    training: TrainingSet, suspects: Sequence[SelectionBias], seed: int, progress: Progress
+) -> Iterator[Check]:
+    rows = training.sample_rows(_SAMPLE_KNOWN, _SAMPLE_OTHERS, seed)
+    sample = training.take(rows[~training.negative[rows]])
+    for column in progress.over(sample.records.columns):
         if message := _leak(column, sample.known):
             yield Check("leak", message, column.name, Remedy.LEAVE_OUT_COLUMN, _LEAVE_OUT)
         elif message := _identifier(column):
             yield Check("id-feature", message, column.name, Remedy.LEAVE_OUT_COLUMN, _LEAVE_OUT)
-        else:
-            sound.append(position)
-    if sound:
-        yield from _corners(sample.select(sound), whole.thinning(sample), seed, progress.part(0.3, 1))
+        if message:
+            suspects = [suspect for suspect in suspects if suspect.variable.column != column.name]
+    if sum(suspect.belief for suspect in suspects) >= _WORTH_ASKING:
+        yield _biased_labels(suspects[0])
 
 
-def _corners(sample: TrainingSet, thinning: float, seed: int, progress: Progress) -> Iterator[Check]:
-    """Name the column of which the known positives cover only a corner, if there is one."""
-    coder = Discretizer.fit(sample.records, sample.known)
-    codes, ordered = coder.transform(sample.records), [variable.ordered for variable in coder.variables]
-    signs = gather_signs(codes, coder.cardinalities, ordered, sample.known, seed, progress, thinning)
-    if bias := find_label_bias(signs):
-        variable = coder.variables[bias.variable]
-        if isinstance(sample.records.columns[coder.owners[bias.variable]], TermColumn):
-            return  # that many positives lack any one word is the nature of text
-        yield Check(
-            "biased-labels",
-            f"The known positives cover only a corner of {quoted(variable.name)}. Where it is "
-            f"{_stretches(variable, bias.states)}, many rows look positive in every other way, yet few or none are "
-            "known. If this column only guided the search, leave it out; if it is a real trait of positives, keep it.",
-            variable.column,
-            Remedy.LEAVE_OUT_COLUMN,
-            "That is only how they were found",
-        )
+def _biased_labels(bias: SelectionBias) -> Check:
+    message = (
+        f"The known positives cover only a corner of {quoted(bias.variable.name)}. Where it is "
+        f"{_stretches(bias.variable, bias.states)}, many rows look positive in every other way, yet few or none are "
+        "known. If this column only guided the search, leave it out; if it is a real trait of positives, keep it."
+    )
+    column = bias.variable.column
+    return Check("biased-labels", message, column, Remedy.LEAVE_OUT_COLUMN, "That is only how they were found")
 
 
 def _stretches(variable: Variable, states: tuple[int, ...]) -> str:

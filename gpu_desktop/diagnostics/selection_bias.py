@@ -1,7 +1,7 @@
 """Finding a variable that decided which positives became known, rather than which rows are positive.
 
 Among rows that the other variables call clearly positive, the share that is known should be the same in every state
-of a variable. Where it is not, either the variable is needed to tell positives from look-alikes, or it steered the
+of a variable. Where it is not, either the variable is needed to tell positives from look-alikes, or it guided the
 search. No table can prove which, so the signs are weighed as they turned out on tables with simulated labels.
 """
 
@@ -12,11 +12,18 @@ import numpy as np
 from scipy.special import softmax
 
 from gpu_desktop.base.arrays import Floats
-from gpu_desktop.diagnostics.selection_signs import Signs
+from gpu_desktop.base.parallel import map_tasks
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.densities.screening import Coder
+from gpu_desktop.diagnostics.selection_signs import SelectionTest, Signs
+from gpu_desktop.features.codes import Variable
+from gpu_desktop.features.training import TrainingSet
 
-# For the columns of `evidence`, as fitted by benchmarks/steering_weights.py.
+FEWEST_TO_JUDGE = 8
+_MOST_KNOWN, _MOST_OTHERS = 1000, 4000
+_MOST_VARIABLES, _MOST_STATES, _BINS = 70, 400, 8
+# For the columns of `evidence`, as fitted by benchmarks/selection_weights.py.
 _WEIGHTS = np.array([-1.46, 2.51, -0.93, -0.94, -3.28, 4.91, 8.58, -6.37])
-_WORTH_ASKING = 0.6
 # A variable that holds all there is to learn must be kept, however it came by that.
 _OTHERS_TELL = (1.5, 3.0)
 # If the columns say exactly which rows are known, trait and search could swap places, and a wrong guess ruins the list.
@@ -24,30 +31,41 @@ _CLEAR_CUT = (0.15, 0.3)
 
 
 @dataclass(frozen=True)
-class LabelBias:
-    variable: int
+class SelectionBias:
+    variable: Variable
     states: tuple[int, ...]  # these hold rows that look positive, yet few known positives or none
-    belief: float  # that this variable steered the labels; rival explanations split at most 1 between them
+    belief: float  # that this variable guided the search; rival explanations split at most 1 between them
     share: float  # the part of a blend that may act on that belief
 
 
-def weigh_suspects(signs: Sequence[Signs]) -> list[LabelBias]:
+def find_selection_bias(training: TrainingSet, seed: int, progress: Progress) -> tuple[SelectionBias, ...]:
     """Return every suspect, likeliest first."""
+    variables, signs = gather_signs(training, seed, progress)
     if not signs:
-        return []
-    odds = np.append(evidence(signs) @ _WEIGHTS, 0)  # the last is for no steering
-    beliefs = (softmax(odds)[:-1] * np.interp([sign.separation for sign in signs], _OTHERS_TELL, (0, 1))).tolist()
+        return ()
+    odds = np.append(evidence(signs) @ _WEIGHTS, 0)  # the last is for no bias
+    beliefs = softmax(odds)[:-1] * np.interp([sign.separation for sign in signs], _OTHERS_TELL, (0, 1))
+    shares = beliefs * np.interp([sign.unexplained for sign in signs], _CLEAR_CUT, (0, 1))
     suspects = [
-        LabelBias(sign.variable, sign.states, belief, belief * float(np.interp(sign.unexplained, _CLEAR_CUT, (0, 1))))
-        for sign, belief in zip(signs, beliefs, strict=True)
+        SelectionBias(variables[sign.variable], sign.states, belief, share)
+        for sign, belief, share in zip(signs, beliefs.tolist(), shares.tolist(), strict=True)
+        if variables[sign.variable].name == variables[sign.variable].column  # many positives lack any one word
     ]
-    return sorted(suspects, key=lambda suspect: -suspect.belief)
+    return tuple(sorted(suspects, key=lambda suspect: -suspect.belief))
 
 
-def find_label_bias(signs: Sequence[Signs]) -> LabelBias | None:
-    """Return the likeliest suspect, if steering is likely enough to ask the user about."""
-    suspects = weigh_suspects(signs)
-    return suspects[0] if sum(suspect.belief for suspect in suspects) >= _WORTH_ASKING else None
+def gather_signs(training: TrainingSet, seed: int, progress: Progress) -> tuple[tuple[Variable, ...], list[Signs]]:
+    if min(training.known.sum(), training.unlabeled.sum()) < FEWEST_TO_JUDGE:
+        return (), []
+    rows = training.sample_rows(_MOST_KNOWN, _MOST_OTHERS, seed)
+    # Shuffled, as tied scores must not fall in the order of the labels.
+    sample = training.take(np.random.default_rng(seed).permutation(rows[~training.negative[rows]]))
+    coder = Coder.fit(sample, _MOST_VARIABLES, _MOST_STATES, _BINS, progress=progress.quiet())
+    if len(coder.variables) < 2:
+        return (), []
+    codes = coder.transform(sample.records)
+    test = SelectionTest(codes, coder.variables, sample.known, training.thinning(sample), progress.quiet())
+    return coder.variables, map_tasks(test.signs_of, test.suspects(), progress)
 
 
 def evidence(signs: Sequence[Signs]) -> Floats:

@@ -1,25 +1,17 @@
-"""What speaks for and against each variable having steered the search for positives."""
+"""What speaks for and against each variable having decided which positives became known."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logit, xlogy
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
-from gpu_desktop.base.parallel import map_tasks
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.densities.screening import telling_variables
-from gpu_desktop.features.codes import one_hot
+from gpu_desktop.features.codes import Variable, one_hot
 from gpu_desktop.regression.logistic import balanced, fit_logistic
 from gpu_desktop.regression.propensity import Factor, fit_product
 from gpu_desktop.validation.measures import auc
 
-FEWEST_TO_JUDGE = 8
-_MOST_KNOWN = 1000
-_MOST_OTHERS = 4000
-_MOST_VARIABLES = 70
-_MOST_STATES = 400
 _MOST_SUSPECTS = 10
 _LEAST_UNEVENNESS = 1.5
 _PENALTY = 4.0
@@ -39,33 +31,6 @@ class Signs:
     auc_lift: float  # ... and how far it improves the list as a whole
 
 
-def gather_signs(
-    codes: Ints,
-    cardinalities: Sequence[int],
-    ordered: Sequence[bool],
-    known: Mask,
-    seed: int,
-    progress: Progress,
-    thinning: float = 1.0,
-) -> list[Signs]:
-    """If the rows are a sample, `thinning` says how many times as thinly the unlabeled ones were drawn as the known."""
-    if min(known.sum(), (~known).sum()) < FEWEST_TO_JUDGE:
-        return []
-    random = np.random.default_rng(seed)
-    sides = (np.flatnonzero(known), _MOST_KNOWN), (np.flatnonzero(~known), _MOST_OTHERS)
-    rows = np.concatenate([random.permutation(side)[:most] for side, most in sides])
-    rows = random.permutation(rows)  # tied scores must not fall in the order of the labels
-    thinning *= ((~known).sum() / (~known[rows]).sum()) / (known.sum() / known[rows].sum())
-    codes, known = codes[rows], known[rows]
-    kept = telling_variables(codes, cardinalities, known, _MOST_VARIABLES, _MOST_STATES)
-    if len(kept) < 2:
-        return []
-    parts = [_as_numbers(codes[:, variable], cardinalities[variable], ordered[variable]) for variable in kept]
-    owners = np.repeat(kept, [part.shape[1] for part in parts])
-    witness = _Witness(codes, np.hstack(parts), owners, known, thinning, progress.quiet())
-    return map_tasks(witness.signs_of, witness.suspects(), progress)
-
-
 def known_rate(states: Ints, known: Mask, weights: Floats | None = None) -> Floats:
     """For each row, the smoothed share of known rows in its state. Other rows count by their `weights`."""
     weights = np.ones(len(known)) if weights is None else np.where(known, 1.0, weights)
@@ -73,19 +38,24 @@ def known_rate(states: Ints, known: Mask, weights: Floats | None = None) -> Floa
     return ((np.bincount(states, known) + overall / 2) / (np.bincount(states, weights) + 0.5))[states]
 
 
-class _Witness:
-    """Holds the model in which no variable steers, and sets each suspect's own model against it."""
+class SelectionTest:
+    """Holds the model in which positives are found at random, and sets each suspect's own model against it.
+
+    `thinning` says how many times as thinly the unlabeled rows were sampled as the known ones.
+    """
 
     def __init__(
-        self, codes: Ints, matrix: Floats, owners: Ints, known: Mask, thinning: float, progress: Progress
+        self, codes: Ints, variables: tuple[Variable, ...], known: Mask, thinning: float, progress: Progress
     ) -> None:
-        self._codes, self._matrix, self._owners = codes, matrix - matrix.mean(axis=0), owners
+        parts = [_as_numbers(states, variable) for states, variable in zip(codes.T, variables, strict=True)]
+        matrix, self._owners = np.hstack(parts), np.repeat(np.arange(len(parts)), [part.shape[1] for part in parts])
+        self._codes, self._matrix = codes, matrix - matrix.mean(axis=0)
         self._known, self._thinning, self._progress = known, thinning, progress
         self._weights = np.where(known, 1.0, thinning)
         self._whole = fit_logistic(self._matrix, known, balanced(known), _PENALTY)
         positive = Factor(self._matrix, self._whole.coefficients, self._whole.intercept + logit(known.mean()) + 1)
         found = Factor(self._matrix[:, :0], np.empty(0), -np.log(thinning))
-        self._unsteered = fit_product(positive, found, known, self._weights, progress).fit
+        self._at_random = fit_product(positive, found, known, self._weights, progress).fit
 
     def suspects(self) -> list[int]:
         """Take turns between the variables that the model leans on most, and those most uneven on their own."""
@@ -106,17 +76,17 @@ class _Witness:
         search = fit_logistic(own[clear], known[clear], weights[clear], 0.3)
         positive = Factor(others, fair.coefficients, fair.intercept)
         found = Factor(own, search.coefficients, search.intercept + 0.5)
-        steered = fit_product(positive, found, known, weights, self._progress)
-        surprise = -np.log(np.where(known, steered.known, 1 - steered.known))
+        selected = fit_product(positive, found, known, weights, self._progress)
+        surprise = -np.log(np.where(known, selected.known, 1 - selected.known))
         whole, without = self._whole.held_out, fit_logistic(others, known, balanced(known), _PENALTY).held_out
         return Signs(
             variable,
             _thin_states(states[clear], known[clear]),
-            gain=steered.fit - self._unsteered,
+            gain=selected.fit - self._at_random,
             known=int(known.sum()),
             unexplained=float(weights @ surprise / known.sum()),
             separation=_separation(fair.held_out, known, rate),
-            implied_share=float(np.average(steered.positive, weights=weights)),
+            implied_share=float(np.average(selected.positive, weights=weights)),
             corner_peak=self._peak_rate(fair.held_out + 2 * np.log(rate)),
             peak_lift=self._peak_rate(whole) - self._peak_rate(without),
             auc_lift=auc(whole[known], whole[~known]) - auc(without[known], without[~known]),
@@ -129,11 +99,12 @@ class _Witness:
         return float(rate / (rate + (1 - rate) * self._thinning))
 
 
-def _as_numbers(states: Ints, count: int, ordered: bool) -> Floats:
+def _as_numbers(states: Ints, variable: Variable) -> Floats:
     """A variable's columns in a linear model, scaled so that each kind of variable weighs about the same."""
+    count = len(variable.states)
     if count == 2:
         return states[:, None].astype(np.float32)
-    if not ordered:
+    if not variable.ordered:
         return one_hot(states[:, None], [count]) * np.float32(np.sqrt(0.5))
     sizes = np.bincount(states)
     ranks = (np.cumsum(sizes) - sizes / 2)[states] / len(states)

@@ -12,7 +12,7 @@ from gpu_desktop.engines.auto.members import Boosting
 from gpu_desktop.engines.auto.plan import Plan
 from gpu_desktop.engines.auto.recipes import (
     STRICT,
-    Lesson,
+    FirstPass,
     Part,
     corrected_parts,
     draw_sample,
@@ -22,13 +22,14 @@ from gpu_desktop.engines.auto.recipes import (
     with_negatives,
 )
 from gpu_desktop.engines.base import Model
+from gpu_desktop.engines.bbe import bbe
 from gpu_desktop.engines.coded_rows import sampling_notes, screening_note
 from gpu_desktop.engines.positive_density import PositiveDensity
-from gpu_desktop.estimates.hidden_share import estimate_hidden_share
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 
 _POSITIVES_TO_A_KNOWN = 3  # taken for granted when placing the cut, as biased labels hide positives from any estimate
+_SURELY_HIDDEN = 0.6  # of the best bin estimate, which counts look-alikes too
 
 
 @dataclass(eq=False)
@@ -56,28 +57,27 @@ def learn_blend(training: TrainingSet, plan: Plan, seed: int, progress: Progress
     sample = draw_sample(training, seed)
     encoder, inputs = InputEncoder.fit(sample, list(plan.corrections), seed, progress)
     density = learn_network(training, seed, progress)
-    lesson = Lesson.of(training, sample, inputs, density.score(sample.records, progress))
+    first = FirstPass.of(training, sample, inputs, density.score(sample.records, progress))
 
     parts, boosting = [], None
     if plan.usual > 1e-6:
-        parts += plain_parts(lesson, plan.usual, random, progress)
+        parts += plain_parts(first, plan.usual, random, progress)
     for column, share in plan.corrections.items():
-        parts += corrected_parts(lesson, column, share, random, progress)
+        parts += corrected_parts(first, column, share, random, progress)
     if plan.boosting:
         boosting = Boosting.fit(inputs.matrix, sample.known, with_negatives(np.ones(len(sample)), sample), random)
 
     notes = sampling_notes(training, sample)
     if len(encoder.columns) < len(sample.records.columns):
         notes += (screening_note(len(encoder.columns), len(sample.records.columns), "columns"),)
-    cut = _choose_cut(held_out_mean(parts), sample, training, seed)
-    return Blend(plan, encoder, density, STRICT.trusted_share(lesson.hidden_share), tuple(parts), boosting, notes, cut)
+    cut = _choose_cut(held_out_mean(parts), sample, training)
+    return Blend(plan, encoder, density, STRICT.trusted_share(first.hidden_share), tuple(parts), boosting, notes, cut)
 
 
-def _choose_cut(scores: Floats, sample: TrainingSet, training: TrainingSet, seed: int) -> float:
+def _choose_cut(scores: Floats, sample: TrainingSet, training: TrainingSet) -> float:
     """Cut where the odds are even, given the likely share of positives; but keep the best 30% of the known ones."""
-    typical = sample.known & ~sample.reviewed
-    known = scores[typical if typical.any() else sample.known]
-    hidden = estimate_hidden_share(known, scores[sample.unlabeled], seed).low * training.unlabeled.sum()
+    known = scores[sample.known]
+    hidden = _SURELY_HIDDEN * bbe(known, scores[sample.unlabeled]) * training.unlabeled.sum()
     count = training.known.sum()
     assumed = min(count * _POSITIVES_TO_A_KNOWN / len(training), 0.5)
     prior = np.clip((count + hidden) / len(training), assumed, 0.8)

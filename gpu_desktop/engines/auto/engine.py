@@ -5,6 +5,7 @@ from typing import Any, Self, cast
 from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.base.parallel import single_threaded_libraries
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.diagnostics.selection_bias import find_selection_bias
 from gpu_desktop.engines.auto.blend import Blend, learn_blend
 from gpu_desktop.engines.auto.plan import Plan, make_plan
 from gpu_desktop.engines.base import Engine, check_training
@@ -16,7 +17,7 @@ _FEW_KNOWN = 250
 
 
 class Auto(Engine):
-    """Blends generative and discriminative learners, and allows for a column that steered the labels."""
+    """Blends generative and discriminative learners, and allows for a column that guided the search."""
 
     title = "Automatic"
     summary = (
@@ -30,13 +31,15 @@ class Auto(Engine):
         self.random_state = random_state
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Blend:
-        return learn_blend(training, make_plan(training, seed, progress.quiet()), seed, progress)
+        suspects = find_selection_bias(training, seed, progress.quiet())
+        return learn_blend(training, make_plan(training, suspects, seed, progress.quiet()), seed, progress)
 
     def fit_training(self, training: TrainingSet, progress: Progress = UNWATCHED) -> Self:
         check_training(training)
         seed = self._seed()
         with single_threaded_libraries():
-            plan = make_plan(training, seed, progress.part(0, 0.15))
+            self.selection_bias_ = find_selection_bias(training, seed, progress.part(0, 0.08))
+            plan = make_plan(training, self.selection_bias_, seed, progress.part(0.08, 0.15))
         fitted = _Planned(plan, seed).fit_training(training, progress.part(0.15, 0.95))
         final, held_out = cast(Blend, fitted.model_), fitted.held_out_
         densities = [cast(Blend, model).density for model in held_out.models]

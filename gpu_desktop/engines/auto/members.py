@@ -81,7 +81,7 @@ class Linear:
     ) -> tuple[Linear, Floats]:
         """Learn from all columns by EM, where the chance that a positive is known depends on its `states`.
 
-        Likely positives outside the searched corner join the positives, so that the column which steered the search
+        Likely positives outside the searched corner join the positives, so that the column which guided the search
         keeps whatever it really says about the class. Also returns each row's chance of being such a positive.
         """
         odds, known = start, sample.known

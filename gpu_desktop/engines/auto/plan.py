@@ -7,12 +7,10 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Mask
 from gpu_desktop.base.parallel import map_tasks, task_seed
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.diagnostics.selection_bias import weigh_suspects
-from gpu_desktop.diagnostics.selection_signs import FEWEST_TO_JUDGE, gather_signs
+from gpu_desktop.diagnostics.selection_bias import SelectionBias
 from gpu_desktop.engines.auto.inputs import InputEncoder, Inputs
 from gpu_desktop.engines.auto.members import Boosting
-from gpu_desktop.engines.auto.recipes import Lesson, draw_sample, held_out_mean, learn_network, plain_parts
-from gpu_desktop.features.records import CategoryColumn, TermColumn
+from gpu_desktop.engines.auto.recipes import FirstPass, draw_sample, held_out_mean, learn_network, plain_parts
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.validation.folds import assign_folds
 
@@ -25,7 +23,7 @@ _TRIAL_FOLDS = 3
 class Plan:
     """Shares of the blend. What they leave goes to the usual members, which take the labels at face value."""
 
-    corrections: dict[int, float]  # for each column that seems to have steered the labels
+    corrections: dict[int, float]  # for each column that seems to have guided the search
     boosting: float = 0.0
 
     @property
@@ -33,33 +31,18 @@ class Plan:
         return max(1 - sum(self.corrections.values()) - self.boosting, 0.0)
 
 
-def make_plan(training: TrainingSet, seed: int, progress: Progress) -> Plan:
-    # Judge the labels as they first came: what review settled says nothing of how those were found.
-    first = replace(training, known=training.known & ~training.reviewed, reviewed=np.zeros(len(training), dtype=bool))
-    first = replace(first, negative=training.negative & ~training.reviewed)
-    if first.known.sum() < FEWEST_TO_JUDGE:
-        return Plan({})
-    sample = draw_sample(first, seed)
+def make_plan(training: TrainingSet, suspects: tuple[SelectionBias, ...], seed: int, progress: Progress) -> Plan:
+    plan = Plan(_corrections(suspects, training.records.names))
+    if plan.usual < 0.5 or training.known.sum() < _FEWEST_TO_BOOST:
+        return plan
+    sample = draw_sample(training, seed)
     sample = sample.take(~sample.negative)
     inputs = InputEncoder.fit(sample, [], seed, progress.quiet())[1]
-    plan = Plan(_corrections(inputs, sample, first.thinning(sample), seed, progress.quiet()))
-    if plan.usual < 0.5 or sample.known.sum() < _FEWEST_TO_BOOST:
-        return plan
-    return replace(plan, boosting=plan.usual * _boosting_share(first, inputs, sample, seed, progress))
+    return replace(plan, boosting=plan.usual * _boosting_share(training, inputs, sample, seed, progress))
 
 
-def _corrections(
-    inputs: Inputs, sample: TrainingSet, thinning: float, seed: int, progress: Progress
-) -> dict[int, float]:
-    columns = [sample.records.columns[column] for column in inputs.code_owners]
-    ordered = [not isinstance(column, CategoryColumn) for column in columns]
-    signs = gather_signs(inputs.codes, inputs.cardinalities, ordered, sample.known, seed, progress, thinning)
-    shares = {
-        int(inputs.code_owners[suspect.variable]): suspect.share
-        for suspect in weigh_suspects(signs)[:2]
-        # A text's one score holds all that its words say of the class, and cannot be set aside.
-        if suspect.share >= _LEAST_SHARE and not isinstance(columns[suspect.variable], TermColumn)
-    }
+def _corrections(suspects: tuple[SelectionBias, ...], names: list[str]) -> dict[int, float]:
+    shares = {names.index(each.variable.column): each.share for each in suspects[:2] if each.share >= _LEAST_SHARE}
     total = sum(shares.values())
     return {column: share / total for column, share in shares.items()} if total > 1 - _LEAST_SHARE else shares
 
@@ -72,8 +55,8 @@ def _boosting_share(training: TrainingSet, inputs: Inputs, sample: TrainingSet, 
         random = np.random.default_rng(task_seed(seed, _TRIAL_FOLDS if fold is None else fold))
         if fold is None:
             likelihoods = learn_network(sample, seed, progress.quiet()).score(sample.records, progress.quiet())
-            lesson = Lesson.of(training, sample, inputs, likelihoods)
-            return held_out_mean(plain_parts(lesson, 1.0, random, progress.quiet()))
+            first = FirstPass.of(training, sample, inputs, likelihoods)
+            return held_out_mean(plain_parts(first, 1.0, random, progress.quiet()))
         rest = folds != fold
         return Boosting.fit(inputs.matrix[rest], known[rest], np.ones(rest.sum()), random).score(inputs)
 

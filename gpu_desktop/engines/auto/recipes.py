@@ -1,4 +1,4 @@
-"""How the members are taught: which unlabeled rows each takes as negatives, and how much say it gets."""
+"""How the members are fitted: which unlabeled rows each takes as negatives, and how much say it gets."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Caution:
+class NegativeWeights:
     """How far an unlabeled row is trusted as a negative: not at all at the top of a list, fully from some depth on."""
 
     reach: float  # that depth, in multiples of the share that may be hidden
@@ -44,11 +44,11 @@ class Caution:
         return 1 - min(self.reach * hidden_share, 1) * 0.5 ** (1 / self.power)
 
 
-MILD, STRICT = Caution(1.2, 2), Caution(2.0, 4)
+MILD, STRICT = NegativeWeights(1.2, 2), NegativeWeights(2.0, 4)
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class FirstPass:
     """What every member learns from."""
 
     sample: TrainingSet
@@ -58,19 +58,19 @@ class Lesson:
     hidden_share: float  # a generous guess
 
     @classmethod
-    def of(cls, training: TrainingSet, sample: TrainingSet, inputs: Inputs, likelihoods: Floats) -> "Lesson":
+    def of(cls, training: TrainingSet, sample: TrainingSet, inputs: Inputs, likelihoods: Floats) -> "FirstPass":
         known, alike = sample.known, with_negatives(np.ones(len(sample)), sample)
         rough = NaiveBayes.fit(inputs, known, alike).held_out + Linear.fit(inputs, known, alike).held_out
         least = _HIDDEN_TO_A_KNOWN * training.known.sum() / max(training.unlabeled.sum(), 1)
         return cls(sample, inputs, likelihoods, rough, min(max(bbe(rough[known], rough[~known]), least), _MOST_HIDDEN))
 
-    def trust(self, scores: Floats, caution: Caution, factor: Floats | float = 1.0) -> Floats:
-        return with_negatives(factor * caution.trust(scores, self.sample.known, self.hidden_share), self.sample)
+    def trust(self, scores: Floats, ramp: NegativeWeights, factor: Floats | float = 1.0) -> Floats:
+        return with_negatives(factor * ramp.trust(scores, self.sample.known, self.hidden_share), self.sample)
 
 
 def draw_sample(training: TrainingSet, seed: int) -> TrainingSet:
-    """The rows to learn from, with every reviewed one. Shuffled, as tied scores must not follow the file's order."""
-    rows = np.union1d(training.sample_rows(_MOST_KNOWN, _MOST_OTHERS, seed), np.flatnonzero(training.reviewed))
+    """The rows to learn from, shuffled, as tied scores must not follow the file's order."""
+    rows = training.sample_rows(_MOST_KNOWN, _MOST_OTHERS, seed)
     return training.take(np.random.default_rng(seed).permutation(rows))
 
 
@@ -84,11 +84,11 @@ def held_out_mean(parts: list[Part]) -> Floats:
     return np.average([part.member.held_out for part in parts], axis=0, weights=[part.weight for part in parts])
 
 
-def plain_parts(lesson: Lesson, share: float, random: np.random.Generator, progress: Progress) -> list[Part]:
+def plain_parts(first: FirstPass, share: float, random: np.random.Generator, progress: Progress) -> list[Part]:
     """Take the known positives as typical. The stiffer a member, the farther down the list it takes its negatives."""
-    inputs, known = lesson.inputs, lesson.sample.known
-    mild, strict = lesson.trust(lesson.rough, MILD), lesson.trust(lesson.rough, STRICT)
-    kernel = Kernel.fit(inputs, known, [mild, lesson.trust(lesson.likelihoods, STRICT)], random, progress)
+    inputs, known = first.inputs, first.sample.known
+    mild, strict = first.trust(first.rough, MILD), first.trust(first.rough, STRICT)
+    kernel = Kernel.fit(inputs, known, [mild, first.trust(first.likelihoods, STRICT)], random, progress)
     members: list[Member] = [
         NaiveBayes.fit(inputs, known, strict),
         Linear.fit(inputs, known, (mild + strict) / 2),
@@ -99,16 +99,16 @@ def plain_parts(lesson: Lesson, share: float, random: np.random.Generator, progr
 
 
 def corrected_parts(
-    lesson: Lesson, column: int, share: float, random: np.random.Generator, progress: Progress
+    first: FirstPass, column: int, share: float, random: np.random.Generator, progress: Progress
 ) -> list[Part]:
-    """Learn as if `column` had steered the search: without it, and from the rows that were searched."""
-    sample, known = lesson.sample, lesson.sample.known
-    states, blind = lesson.inputs.states_of(column), lesson.inputs.without(column)
-    searched = known_rate(states, known & ~sample.reviewed) ** 0.75
+    """Learn as if `column` had guided the search: without it, and from the rows that were searched."""
+    sample, known = first.sample, first.sample.known
+    states, blind = first.inputs.states_of(column), first.inputs.without(column)
+    searched = known_rate(states, known) ** 0.75
     start = Linear.fit(blind, known, with_negatives(searched, sample)).held_out
-    refilled, hidden = Linear.refill(lesson.inputs, sample, states, start, progress)
+    refilled, hidden = Linear.refill(first.inputs, sample, states, start, progress)
     unlikely = searched ** (2 / 3) * (1.02 - hidden)
-    choices = [with_negatives(unlikely, sample), lesson.trust(lesson.likelihoods, MILD, searched * (1.02 - hidden))]
+    choices = [with_negatives(unlikely, sample), first.trust(first.likelihoods, MILD, searched * (1.02 - hidden))]
     return [
         Part(refilled, 0.45 * share),
         Part(Kernel.fit(blind, known, choices, random, progress), 0.3 * share, blind_to=column),

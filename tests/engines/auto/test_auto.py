@@ -15,7 +15,7 @@ def precision(engine, known, truth):
     return average_precision_score(truth[~known], engine.held_out_.scores[~known])
 
 
-def test_a_column_that_steered_the_search_is_named_and_played_down():
+def test_a_column_that_guided_the_search_is_named_and_played_down():
     frame, _, truth = planted_table(rows=1200)
     known = truth & (frame.noise < -0.5).to_numpy()
     engine = fitted("auto", frame, known)

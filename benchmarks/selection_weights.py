@@ -1,6 +1,6 @@
-"""Fit the weights in gpu_desktop/statistics/bias.py, on tables with simulated labels.
+"""Fit the weights in gpu_desktop/diagnostics/selection_bias.py, on tables with simulated labels.
 
-python -m benchmarks.steering_weights DATA
+python -m benchmarks.selection_weights DATA
 """
 
 import argparse
@@ -12,11 +12,8 @@ from scipy.special import logsumexp
 
 from benchmarks.accuracy_tables import TUNING, make_case, packaged_tables, read_tables
 from gpu_desktop.base.progress import UNWATCHED
-from gpu_desktop.diagnostics.selection_bias import evidence
-from gpu_desktop.diagnostics.selection_signs import FEWEST_TO_JUDGE, gather_signs
-from gpu_desktop.engines.auto.inputs import InputEncoder
+from gpu_desktop.diagnostics.selection_bias import evidence, gather_signs
 from gpu_desktop.features.frames import frame_records, frame_specs
-from gpu_desktop.features.records import CategoryColumn
 from gpu_desktop.features.training import TrainingSet
 
 FALSE_ALARM_COST = 2.5
@@ -43,11 +40,7 @@ def simulated_cases(data):
 
 def signs_of(case):
     training = TrainingSet.of(frame_records(case.frame, frame_specs(case.frame)), case.known)
-    if case.known.sum() < FEWEST_TO_JUDGE:
-        return []
-    inputs = InputEncoder.fit(training, [], 0, UNWATCHED)[1]
-    ordered = [not isinstance(column, CategoryColumn) for column in training.records.columns]
-    return gather_signs(inputs.codes, inputs.cardinalities, ordered, case.known, 0, UNWATCHED)
+    return gather_signs(training, 0, UNWATCHED)[1]
 
 
 def lesson(case, signs):
