@@ -18,7 +18,7 @@ class Dataset:
     columns: tuple[ColumnSpec, ...]
     positives: LabelSource | None = None
     label_is_truth: bool = False  # the label column gives the true class of every row, as in a benchmark
-    twins_are_known: bool = False  # an unlabeled row that is the same record as a known positive counts as known
+    duplicates_are_known: bool = False  # an unlabeled row that is the same record as a known positive counts as known
 
     @property
     def label_column(self) -> str | None:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 class Remedy(StrEnum):
     LEAVE_OUT_COLUMN = "leave-out-column"
-    COUNT_TWINS_AS_KNOWN = "count-twins-as-known"
+    COUNT_DUPLICATES_AS_KNOWN = "count-twins-as-known"
 
 
 @dataclass(frozen=True)

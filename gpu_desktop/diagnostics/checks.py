@@ -43,8 +43,8 @@ def run_checks(
 def apply_remedy(dataset: Dataset, check: Check) -> Dataset:
     if check.remedy is Remedy.LEAVE_OUT_COLUMN and check.column is not None:
         return dataset.with_role(check.column, Role.CARRIED)
-    if check.remedy is Remedy.COUNT_TWINS_AS_KNOWN:
-        return replace(dataset, twins_are_known=True)
+    if check.remedy is Remedy.COUNT_DUPLICATES_AS_KNOWN:
+        return replace(dataset, duplicates_are_known=True)
     raise ValueError(f"the check {check.code} has no remedy")
 
 
@@ -74,17 +74,17 @@ def _check_labels(dataset: Dataset, prepared: Prepared) -> Iterator[Check]:
             f"Only {known} positives are known, so the list and its figures are rough. Add more if you can, "
             "or confirm some candidates and rank again.",
         )
-    if len(prepared.twins):
-        first = prepared.twins[:3]
+    if len(prepared.duplicates):
+        first = prepared.duplicates[:3]
         if dataset.id_column is None:
             how = f"all values with a known positive (row {', '.join(str(row + 1) for row in first)})"
         else:
             how = f"an ID with a known positive ({listed(prepared.table.column(dataset.id_column).cells(first))})"
-        verb = "shares" if len(prepared.twins) == 1 else "share"
+        verb = "shares" if len(prepared.duplicates) == 1 else "share"
         yield Check(
             "duplicate-records",
-            f"{counted(len(prepared.twins), 'unlabeled row')} {verb} {how}. "
+            f"{counted(len(prepared.duplicates), 'unlabeled row')} {verb} {how}. "
             "If it is the same record, it is no new find.",
-            remedy=Remedy.COUNT_TWINS_AS_KNOWN,
+            remedy=Remedy.COUNT_DUPLICATES_AS_KNOWN,
             action="Count them as known",
         )

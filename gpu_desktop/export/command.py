@@ -88,7 +88,7 @@ def _caveats(ranking: Ranking) -> Iterator[str]:
     window_only = {
         "review decisions": len(ranking.reviewed_scores),
         "forbidden or required arcs": settings.forbidden_arcs or settings.required_arcs,
-        "repeated records counted as known": dataset.twins_are_known,
+        "repeated records counted as known": dataset.duplicates_are_known,
     }
     if used := [name for name, is_used in window_only.items() if is_used]:
         yield f"the run also used {' and '.join(used)}, which only its project file holds"

@@ -11,7 +11,7 @@ from gpu_desktop.tables.table import Table
 _MOST_REPEATS = 0.1
 
 
-def find_twins(table: Table, id_column: str | None, records: Records, known: Mask, unlabeled: Mask) -> Ints:
+def find_duplicates(table: Table, id_column: str | None, records: Records, known: Mask, unlabeled: Mask) -> Ints:
     """Return the unlabeled rows that share a known positive's ID or, without IDs, all of its values."""
     if id_column is not None:
         column = table.column(id_column)

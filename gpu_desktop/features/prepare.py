@@ -11,7 +11,7 @@ from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.labels import ColumnValues, match_labels
-from gpu_desktop.features.duplicates import find_twins
+from gpu_desktop.features.duplicates import find_duplicates
 from gpu_desktop.features.parsing import table_records
 from gpu_desktop.features.records import Column, Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
@@ -30,7 +30,7 @@ class Prepared:
     training: TrainingSet
     truth: Mask | None  # which rows are truly positive, if a column says so
     truth_given: Mask | None  # which rows that column speaks of
-    twins: Ints  # unlabeled rows that are the same record as a known positive
+    duplicates: Ints  # unlabeled rows that are the same record as a known positive
     notes: tuple[Note, ...]  # on how the table was read, matched and trimmed
 
 
@@ -45,16 +45,17 @@ def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
     ]
     records = _usable_records(labels.table, dataset, notes, progress.part(0.3, 0.9))
     known, negative = labels.known, labels.negative
-    twins = find_twins(labels.table, dataset.id_column, records, known, ~(known | negative))
-    if dataset.twins_are_known and len(twins):
+    duplicates = find_duplicates(labels.table, dataset.id_column, records, known, ~(known | negative))
+    if dataset.duplicates_are_known and len(duplicates):
         known = known.copy()
-        known[twins] = True
-        notes.append(Note("twins", f"Counted as known, for repeating a known positive: {counted(len(twins), 'row')}."))
-        twins = twins[:0]
+        known[duplicates] = True
+        rows = counted(len(duplicates), "row")
+        notes.append(Note("duplicates", f"Counted as known, for repeating a known positive: {rows}."))
+        duplicates = duplicates[:0]
     training = TrainingSet(records, known, negative, np.zeros_like(known), _groups(labels.table, dataset))
     truth, truth_given = _truth(labels.table, dataset, known, notes)
     progress.update(1.0)
-    return Prepared(labels.table, training, truth, truth_given, twins, tuple(notes))
+    return Prepared(labels.table, training, truth, truth_given, duplicates, tuple(notes))
 
 
 def _usable_records(table: Table, dataset: Dataset, notes: list[Note], progress: Progress) -> Records:

@@ -13,7 +13,7 @@ FIELDS: dict[type, str] = {
     ReadOptions: "encoding separator quotes sheet header_row first_row footer_rows keep_rows decimal date_order",
     SkippedRow: "line text reason",
     Note: "code message warning",
-    Dataset: "table columns positives label_is_truth twins_are_known",
+    Dataset: "table columns positives label_is_truth twins_are_known:duplicates_are_known",
     ColumnSpec: "name kind role missing separator decimal unit date_order question",
     Question: "code text answers",
     Answer: "value label",
