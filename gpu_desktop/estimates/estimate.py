@@ -1,0 +1,240 @@
+"""The one estimate of how many listed rows are real, and where. Every count, chance and range comes from it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import isotonic_regression
+from scipy.special import expit, logit
+
+from gpu_desktop.base.arrays import Floats, Ints
+from gpu_desktop.base.errors import InputError
+from gpu_desktop.estimates.curve import make_prior, places_of
+from gpu_desktop.estimates.evidence import NO_MARKS, Evidence, Marks, Route, Tally, place_marks
+from gpu_desktop.estimates.posterior import OFFSETS, draw_curves
+
+RANGE = (0.05, 0.95)
+ENOUGH_MARKS = 10  # from here on, the counts rest mainly on the review
+_MOST_PICKED = 10  # all rows picked by hand together weigh no more than so many marks
+_SUBSET_OFFSET = 0.7  # how far, in log odds, the rows of a filter may differ from others of their score
+
+
+class Basis(StrEnum):
+    ASSUMPTION = "assumption"
+    REVIEW = "review"
+
+
+class Gap(StrEnum):
+    """What the review so far leaves open."""
+
+    ONLY_CONFIRMATIONS = "only-confirmations"
+    MANY_UNSURE = "many-unsure"
+    MOSTLY_SEARCHED = "mostly-searched"
+    FAR_END_UNCHECKED = "far-end-unchecked"
+
+
+@dataclass(frozen=True)
+class Count:
+    estimate: int
+    low: int
+    high: int
+
+    def __str__(self) -> str:
+        if self.low == self.high:
+            return f"about {self.estimate:,}"
+        return f"about {self.estimate:,} ({self.low:,} to {self.high:,})"
+
+
+@dataclass(frozen=True)
+class Range:
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A *position* counts in the list by chance. An estimate is always a sum of `probabilities`; ranges are 90%."""
+
+    scores: Floats  # of the listed rows, best first
+    probabilities: Floats
+    edges: Ints  # stretch i holds the positions from edges[i] up to edges[i + 1]
+    curves: Floats  # draws from the posterior, by stretches
+    evidence: Evidence
+    basis: Basis
+    can_promise: bool
+    own_share: float | None
+    seed: int
+
+    @property
+    def tally(self) -> Tally:
+        return self.evidence.tally
+
+    @property
+    def hidden(self) -> Count:
+        return self.hits(len(self.scores))
+
+    @property
+    def share(self) -> float:
+        """Of positives among the listed rows, which is what picking blindly would give."""
+        return float(self._cumulative[-1]) / max(len(self.scores), 1)
+
+    @property
+    def first_share(self) -> float:
+        """Of positives among the rows that were unlabeled before the review."""
+        tally = self.tally
+        return float(tally.confirmed + self._cumulative[-1]) / (tally.confirmed + tally.rejected + len(self.scores))
+
+    @property
+    def gaps(self) -> tuple[Gap, ...]:
+        evidence, tally = self.evidence, self.tally
+        far = ~evidence.picked & ~evidence.in_turn & ~np.isnan(evidence.outcome)
+        found = {
+            Gap.ONLY_CONFIRMATIONS: evidence.selective.any(),
+            Gap.MANY_UNSURE: tally.unsure >= max(3, len(evidence.outcome) / 5),
+            Gap.MOSTLY_SEARCHED: (evidence.route == Route.SEARCH).sum() > len(evidence.route) / 2,
+            Gap.FAR_END_UNCHECKED: self.basis is Basis.REVIEW
+            and far.sum() < ENOUGH_MARKS
+            and len(self.scores) > len(evidence.outcome),
+        }
+        return tuple(gap for gap, present in found.items() if present)
+
+    def probability_of(self, scores: Floats) -> Floats:
+        """The chance of rows from elsewhere with these scores."""
+        if not len(self.scores):
+            return np.full(len(scores), self.first_share)
+        return np.interp(scores, self.scores[::-1], self.probabilities[::-1])
+
+    def hits(self, k: int) -> Count:
+        """The real positives among the top `k`."""
+        return Count(*(round(float(curve)) for curve in self.hit_curve(k)))
+
+    def hit_curve(self, ks: ArrayLike) -> tuple[Floats, Floats, Floats]:
+        """The estimate, low and high of the real positives among the top `k`, for each of `ks`."""
+        tops = np.minimum(ks, len(self.scores))
+        expected = self._cumulative[tops]
+        low, high = (np.interp(tops, self.edges, bound) for bound in self._bounds)
+        return expected, np.minimum(low, expected), np.maximum(high, expected)
+
+    def recall(self, k: int) -> Range:
+        """The share of the listed positives that the top `k` hold."""
+        k = min(k, len(self.scores))
+        found = self.found[self.found[:, -1] > 0]
+        if not len(found) or not self._cumulative[-1]:
+            return Range(*[k / len(self.scores) if len(self.scores) else 1.0] * 3)
+        bounds = np.quantile(found / found[:, -1:], RANGE, axis=0)
+        return _around(self._cumulative[k] / self._cumulative[-1], *(np.interp(k, self.edges, b) for b in bounds))
+
+    def count(self, positions: Ints) -> Count:
+        """The real positives among any listed rows."""
+        if not len(positions) or positions.max() == len(positions) - 1:
+            return self.hits(len(positions))
+        total = self.total(np.ones(len(self.scores)), positions)
+        return Count(round(total.estimate), round(total.low), min(round(total.high), self.hidden.high))
+
+    def total(self, amounts: Floats, positions: Ints | None = None) -> Range:
+        """The sum of `amounts`, one for each position, over the real positives. A missing amount counts as 0."""
+        positions = np.arange(len(self.scores)) if positions is None else positions
+        amounts = np.nan_to_num(amounts[positions])
+        stretches = np.searchsorted(self.edges, positions, "right") - 1
+        rows, sums, squares = (np.bincount(stretches, amounts**n, len(self.edges) - 1) for n in range(3))
+        random = np.random.default_rng(self.seed)
+        # Where a few rows carry the sum, they are no fair sample of their stretches.
+        carried = np.abs(amounts).sum() ** 2 / max(squares.sum() * len(self.scores), 1e-300)
+        offsets = _SUBSET_OFFSET * (1 - carried) * random.standard_normal((len(self.curves), 1))
+        real = random.binomial(rows.astype(int), expit(logit(self.curves) + offsets))
+        rows = rows.clip(1)
+        # Which of a stretch's rows are the real ones is a sample without replacement.
+        variance = (real * (rows - real)) @ ((squares - sums**2 / rows).clip(0) / (rows * (rows - 1).clip(1)))
+        draws = real @ (sums / rows) + np.sqrt(variance) * random.standard_normal(len(real))
+        draws = draws.clip(amounts[amounts < 0].sum(), amounts[amounts > 0].sum())
+        return _around(amounts @ self.probabilities[positions], *np.quantile(draws, RANGE))
+
+    @cached_property
+    def found(self) -> Ints:
+        """For each curve, a draw of the real positives above each of `edges`."""
+        real = np.random.default_rng(self.seed).binomial(np.diff(self.edges), self.curves)
+        return np.pad(real.cumsum(axis=1), ((0, 0), (1, 0)))
+
+    @cached_property
+    def _bounds(self) -> Floats:
+        return np.quantile(self.found, RANGE, axis=0)
+
+    @cached_property
+    def _cumulative(self) -> Floats:
+        return np.append(0, self.probabilities.cumsum())
+
+
+def estimate(
+    known_scores: Floats,
+    unlabeled_scores: Floats,
+    *,
+    listed_scores: Floats | None = None,
+    marks: Marks = NO_MARKS,
+    negative_scores: ArrayLike = (),
+    own_share: float | None = None,
+    informative: bool = True,
+    seed: int = 0,
+) -> Estimate:
+    """Known, unlabeled and negative scores are the first list's; `listed_scores` are today's, best first.
+
+    `own_share` is the user's figure for the rows that were unlabeled at first. Where the list shows no signal, or a
+    leak, it is not `informative`: only marks can then tell its top from its end.
+    """
+    if own_share is not None and not 0 <= own_share <= 1:
+        raise InputError(f"The hidden share must be from 0 to 1 (0.1 for a tenth of the rows), not {own_share:g}.")
+    ascending = np.sort(unlabeled_scores)
+    scores = ascending[::-1] if listed_scores is None else listed_scores
+    prior = make_prior(known_scores, ascending, own_share, informative)
+    evidence = place_marks(marks, ascending)
+    decided = ~np.isnan(evidence.outcome)
+    negatives = places_of(np.asarray(negative_scores), ascending).clip(0, len(ascending) - 1)
+    curves = draw_curves(prior, *_count_marks(evidence, negatives, prior.edges), np.random.default_rng(seed))
+
+    edges = prior.edges - np.searchsorted(np.sort(evidence.places[decided]), prior.edges)
+    curves, edges = curves[:, np.diff(edges) > 0], np.unique(edges)
+    basis = Basis.REVIEW if (decided & ~evidence.picked).sum() >= ENOUGH_MARKS else Basis.ASSUMPTION
+    can_promise = informative or basis is Basis.REVIEW
+    probabilities = _probabilities(curves, edges, scores if can_promise else np.zeros(len(scores)))
+    if own_share is not None and not decided.any():
+        probabilities = _rescaled(probabilities, own_share)
+    return Estimate(scores, probabilities, edges, curves, evidence, basis, can_promise, own_share, seed)
+
+
+def _count_marks(evidence: Evidence, negatives: Floats, edges: Ints) -> tuple[Floats, Floats]:
+    """Count the hits and the misses, for each of `OFFSETS` and each stretch."""
+    kinds = np.where(evidence.picked, 2, evidence.route == Route.BY_VALUE)
+    hits, misses = (
+        np.histogram2d(kinds[chosen], evidence.places[chosen], (np.arange(len(OFFSETS) + 1), edges))[0]
+        for chosen in (evidence.outcome == 1, evidence.outcome == 0)
+    )
+    misses[2] += np.histogram(negatives, edges)[0]  # rows known to be negative were picked for their answer too
+    weight = _MOST_PICKED / (_MOST_PICKED + hits[2].sum() + misses[2].sum())
+    hits[2] *= weight
+    misses[2] *= weight
+    return hits, misses
+
+
+def _probabilities(curves: Floats, edges: Ints, scores: Floats) -> Floats:
+    """Chances that fall along the list, are equal for equal scores, and sum to the median count in each top."""
+    if not len(scores):
+        return np.empty(0)
+    sizes = np.diff(edges)
+    medians = np.median((curves * sizes).cumsum(axis=1), axis=0)
+    steps = isotonic_regression(np.diff(medians, prepend=0) / sizes, weights=sizes, increasing=False).x
+    smooth = np.exp(np.interp(np.arange(len(scores)) + 0.5, edges[:-1] + sizes / 2, np.log(steps.clip(1e-12))))
+    ties = np.append(0, np.cumsum(scores[1:] != scores[:-1]))
+    return _rescaled((np.bincount(ties, smooth) / np.bincount(ties))[ties], medians[-1] / len(scores))
+
+
+def _rescaled(chances: Floats, mean: float) -> Floats:
+    """Give chances this mean, without letting any pass 1."""
+    if mean <= chances.mean():
+        return chances * (mean / chances.mean())
+    return 1 - (1 - chances) * ((1 - mean) / (1 - chances.mean()))
+
+
+def _around(estimate: float, low: float, high: float) -> Range:
+    return Range(float(estimate), float(min(low, estimate)), float(max(high, estimate)))

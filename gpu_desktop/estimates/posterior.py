@@ -1,0 +1,49 @@
+"""Curves drawn from the posterior, by importance sampling around its mode."""
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import expit, kl_div, logit
+
+from gpu_desktop.base.arrays import Floats
+from gpu_desktop.estimates.curve import PARAMETERS, Prior
+
+DRAWS = 2000
+# How far, in log odds, rows may differ from others of their score: if read by score, by value, or picked by hand.
+OFFSETS = np.array([0.0, 1.0, 3.0])
+_DEGREES = 8  # of the Student distribution that proposes the draws
+_STEP = 1e-2
+
+
+def draw_curves(prior: Prior, hits: Floats, misses: Floats, random: np.random.Generator) -> Floats:
+    """Return equally likely curves. `hits` and `misses` count the marks for each of `OFFSETS` and each stretch."""
+    size = PARAMETERS + len(OFFSETS)
+    normal = random.standard_normal((DRAWS // 2, size))
+    normal = np.concatenate([normal, -normal])
+    kinds, stretches = np.nonzero(hits + misses)
+    if not len(kinds):
+        return prior.curves(normal[:, :PARAMETERS])
+    hits, misses = hits[kinds, stretches], misses[kinds, stretches]
+
+    def residuals(parameters: Floats, curves: Floats) -> Floats:
+        """Half the sum of their squares is minus the log posterior: the parameters, then the deviance residuals."""
+        offsets = (parameters[:, PARAMETERS:] * OFFSETS)[:, kinds]
+        chances = expit(logit(curves[:, stretches]) + offsets).clip(1e-9, 1 - 1e-9)
+        rows = hits + misses
+        deviance = 2 * (kl_div(hits, rows * chances) + kl_div(misses, rows * (1 - chances)))
+        return np.hstack([parameters, np.copysign(np.sqrt(deviance.clip(0)), hits - rows * chances)])
+
+    def at(parameters: Floats) -> Floats:
+        return residuals(parameters, prior.curves(parameters[:, :PARAMETERS]))
+
+    def jacobian(point: Floats) -> Floats:
+        around = at(point + _STEP * np.eye(size + 1, size, -1))
+        return (around[1:] - around[0]).T / _STEP
+
+    mode = least_squares(lambda point: at(point[None])[0], np.zeros(size), jacobian, ftol=1e-4, max_nfev=40)
+    steps = normal / np.sqrt(np.tile(random.chisquare(_DEGREES, DRAWS // 2), 2) / _DEGREES)[:, None]
+    parameters = mode.x + steps @ np.linalg.inv(np.linalg.cholesky(mode.jac.T @ mode.jac))
+    curves = prior.curves(parameters[:, :PARAMETERS].clip(-8, 8))
+    log_proposal = -(_DEGREES + size) / 2 * np.log1p((steps**2).sum(axis=1) / _DEGREES)
+    log_weights = -(residuals(parameters, curves) ** 2).sum(axis=1) / 2 - log_proposal
+    cumulative = np.cumsum(np.exp(log_weights - log_weights.max()))
+    return curves[np.searchsorted(cumulative, (np.arange(DRAWS) + 0.5) / DRAWS * cumulative[-1])]
