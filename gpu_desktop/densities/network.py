@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
@@ -60,24 +60,17 @@ class BayesianNetwork:
 
     def log_likelihoods(self, codes: Ints) -> Floats:
         """Return the natural logarithm of each row's probability."""
-        total = np.zeros(len(codes))
-        for node in range(len(self.tables)):
-            total += self.node_log_likelihoods(codes, node)
-        return total
+        return sum((self.node_log_likelihoods(codes, node) for node in range(len(self.tables))), np.zeros(len(codes)))
 
     def node_log_likelihoods(self, codes: Ints, node: int) -> Floats:
         """Return one node's term of each row's log-likelihood."""
         cells = configurations(codes, self.cardinalities, (*self.parents[node], node))
         return np.log(self.tables[node]).ravel()[cells]
 
-    def sample(self, count: int, random: np.random.Generator) -> Ints:
-        """Draw rows from the network."""
+    def sample(self, count: int, random: np.random.Generator, fixed: Mapping[int, int] | None = None) -> Ints:
+        """Draw rows from the network, with some nodes set to a `fixed` state."""
         codes = np.zeros((count, len(self.tables)), dtype=np.uint8, order="F")
         for node in self.order:
-            codes[:, node] = self.draw_node(codes, node, random)
+            ends = self.tables[node].cumsum(axis=1)[configurations(codes, self.cardinalities, self.parents[node]), :-1]
+            codes[:, node] = (fixed or {}).get(node, (random.random((count, 1)) >= ends).sum(axis=1))
         return codes
-
-    def draw_node(self, codes: Ints, node: int, random: np.random.Generator) -> Ints:
-        """Draw a state of one node for each row, given the row's states of its parents."""
-        ends = self.tables[node].cumsum(axis=1)[configurations(codes, self.cardinalities, self.parents[node]), :-1]
-        return (random.random((len(codes), 1)) >= ends).sum(axis=1)

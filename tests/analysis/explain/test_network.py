@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
-from pgmpy.inference import VariableElimination
 
 from gpu_desktop.analysis.explain import network as inference
-from gpu_desktop.analysis.explain.network import shifted_marginals, to_pgmpy
+from gpu_desktop.analysis.explain.network import shifted_marginals
 from gpu_desktop.base.errors import Cancelled
 from gpu_desktop.base.progress import Progress
 from tests.densities.networks import random_network, random_parents, view_of
@@ -14,16 +13,15 @@ EVIDENCE = {5: 1, 1: 0}
 
 
 @pytest.mark.parametrize("evidence", [{}, EVIDENCE, {8: 2}])
-def test_shifts_agree_with_variable_elimination(evidence):
+def test_shifts_agree_with_summing_over_all_rows(evidence):
     shifts = shifted_marginals(view_of(NETWORK), 0, evidence)
-    names = [f"v{node}" for node in range(len(SIZES))]
-    reference = VariableElimination(to_pgmpy(NETWORK, names, [range(size) for size in SIZES]))
-    given = {names[node]: state for node, state in evidence.items()}
+    rows = np.indices(SIZES).reshape(len(SIZES), -1).T
+    chances = np.exp(NETWORK.log_likelihoods(rows))
+    given = chances * (rows[:, list(evidence)] == list(evidence.values())).all(axis=1)
     assert not shifts.note
-    for node, name in enumerate(names):
-        after = np.eye(SIZES[node])[evidence[node]] if node in evidence else reference.query([name], given).values
-        np.testing.assert_allclose(shifts.before[node], reference.query([name]).values, atol=1e-9)
-        np.testing.assert_allclose(shifts.after[node], after, atol=1e-9)
+    for node, states in enumerate(rows.T):
+        np.testing.assert_allclose(shifts.before[node], np.bincount(states, chances), atol=1e-9)
+        np.testing.assert_allclose(shifts.after[node], np.bincount(states, given) / given.sum(), atol=1e-9)
 
 
 def test_sampling_comes_close_to_the_exact_shifts_and_says_so(monkeypatch):

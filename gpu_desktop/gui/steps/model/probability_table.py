@@ -57,14 +57,7 @@ class ProbabilityTable(TableView):
 
 def _shares(network: BayesianNetwork, node: int) -> Floats:
     """Return about what share of the positives has each combination of the parents' values."""
-    ancestors, waiting = set(), list(network.parents[node])
-    while waiting:
-        if (each := waiting.pop()) not in ancestors:
-            ancestors.add(each)
-            waiting += network.parents[each]
-    codes, random = np.zeros((_DRAWS, len(network.parents)), dtype=np.uint8, order="F"), np.random.default_rng(0)
-    for each in filter(ancestors.__contains__, network.order):
-        codes[:, each] = network.draw_node(codes, each, random)
+    codes = network.sample(_DRAWS, np.random.default_rng(0))
     drawn = configurations(codes, network.cardinalities, network.parents[node])
     return np.bincount(drawn, minlength=len(network.tables[node])) / _DRAWS
 
