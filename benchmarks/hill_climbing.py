@@ -14,7 +14,7 @@ import pyagrum
 from benchmarks.stopwatch import fastest
 from gpu_desktop.densities.hill_climbing import hill_climb
 from gpu_desktop.densities.network import BayesianNetwork
-from gpu_desktop.densities.scores import structure_score
+from tests.densities.networks import structure_score
 
 
 def chess_positives(data):

@@ -1,14 +1,12 @@
 """How well a node's parents explain it: K2, BIC and BDeu, in natural logarithms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import gammaln, xlogy
 
 from gpu_desktop.base.arrays import Floats, Ints
-from gpu_desktop.densities.counts import family_counts
-from gpu_desktop.densities.network import IMAGINARY_ROWS, Parents
+from gpu_desktop.densities.network import IMAGINARY_ROWS
 
 
 class Score(ABC):
@@ -28,11 +26,6 @@ class Score(ABC):
     def penalty(self, sizes: Ints, states: int) -> Floats:
         """Return what whole tables of so many configurations cost, whatever they hold."""
         return np.zeros(len(sizes))
-
-    def family(self, counts: Ints) -> float:
-        """Score one node's whole table of counts."""
-        sizes = np.array([len(counts)])
-        return float(self.slices(counts[:, :, None], sizes)[0] - self.penalty(sizes, counts.shape[1])[0])
 
 
 class K2(Score):
@@ -79,9 +72,3 @@ def _log_rising(prior: Floats, counts: Ints) -> Floats:
 
 
 SCORES: dict[str, type[Score]] = {"k2": K2, "bic": BIC, "bdeu": BDeu}
-
-
-def structure_score(codes: Ints, cardinalities: Sequence[int], parents: Parents, score: str) -> float:
-    """Score a whole structure."""
-    scorer = SCORES[score](len(codes))
-    return sum(scorer.family(family_counts(codes, cardinalities, *family)) for family in enumerate(parents))

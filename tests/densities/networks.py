@@ -5,7 +5,9 @@ from math import prod
 
 import numpy as np
 
+from gpu_desktop.densities.counts import family_counts
 from gpu_desktop.densities.network import BayesianNetwork
+from gpu_desktop.densities.scores import SCORES
 from gpu_desktop.engines.density_view import Component, DensityView
 from gpu_desktop.features.codes import Variable
 
@@ -33,3 +35,14 @@ def view_of(network, names=None, states=None):
     states = states or [[f"s{state}" for state in range(size)] for size in network.cardinalities]
     variables = tuple(Variable(name, name, tuple(its)) for name, its in zip(names, states, strict=True))
     return DensityView(variables, (Component(network, 1.0, ()),), np.zeros(1), np.zeros(1), None)
+
+
+def family_score(score, counts):
+    """Score one node's whole table of counts."""
+    sizes = np.array([len(counts)])
+    return float(score.slices(counts[:, :, None], sizes)[0] - score.penalty(sizes, counts.shape[1])[0])
+
+
+def structure_score(codes, cardinalities, parents, name):
+    score = SCORES[name](len(codes))
+    return sum(family_score(score, family_counts(codes, cardinalities, *family)) for family in enumerate(parents))

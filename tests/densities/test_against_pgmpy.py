@@ -11,7 +11,7 @@ from scipy.stats import dirichlet_multinomial, multinomial
 from gpu_desktop.densities.counts import family_counts
 from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.densities.scores import K2, SCORES
-from tests.densities.networks import random_network
+from tests.densities.networks import family_score, random_network
 
 SIZES = [2, 3, 4, 2, 3]
 PARENTS = ((), (0,), (0, 1), (1, 2), (0, 3))
@@ -37,7 +37,9 @@ def test_scores(score, peer, options, sizes):
     ours, theirs = SCORES[score](len(CODES)), peer(FRAME, state_names=state_names(sizes), **options)
     for child, parents in enumerate(PARENTS):
         expected = theirs.local_score(NAMES[child], tuple(NAMES[parent] for parent in parents))
-        assert ours.family(family_counts(CODES, sizes, child, parents)) == pytest.approx(expected, abs=1e-9, rel=0)
+        assert family_score(ours, family_counts(CODES, sizes, child, parents)) == pytest.approx(
+            expected, abs=1e-9, rel=0
+        )
 
 
 @pytest.mark.parametrize(("score", "prior"), [(K2, 1.0), (SCORES["bdeu"], 1 / 9)])
@@ -48,7 +50,7 @@ def test_unseen_configurations_add_nothing(score, prior):
     for row in counts[[0, 2]]:
         log_orderings = multinomial.logpmf(row, row.sum(), [1 / 3] * 3) + row.sum() * np.log(3)
         expected += dirichlet_multinomial.logpmf(row, [prior] * 3, row.sum()) - log_orderings
-    assert score(counts.sum()).family(counts) == pytest.approx(expected, abs=1e-9, rel=0)
+    assert family_score(score(counts.sum()), counts) == pytest.approx(expected, abs=1e-9, rel=0)
 
 
 @pytest.mark.parametrize("weights", [None, np.random.default_rng(1).random(len(CODES))])

@@ -8,8 +8,8 @@ from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.densities.hill_climbing import MOST_CELLS, hill_climb
 from gpu_desktop.densities.network import BayesianNetwork
-from gpu_desktop.densities.scores import SCORES, structure_score
-from tests.densities.networks import every_row, random_network, random_parents
+from gpu_desktop.densities.scores import SCORES
+from tests.densities.networks import every_row, random_network, random_parents, structure_score
 
 SIZES = [3, 2, 3, 2, 4, 2]
 PLANTED = random_network(SIZES, [(), (), (0, 1), (2,), (2,), ()], seed=3, concentration=1)
