@@ -27,7 +27,7 @@ def f_score_chart(comparison: Comparison, negative: bool = False) -> Chart:
             ends = np.clip([score.value - score.spread, score.value + score.spread], 0, 1)
             axes.plot(ends, [row, row], color=palette.text, linewidth=1.1, marker="|", markersize=6)
             axes.text(1.015, row, f"{score.value:.2f}", va="center", color=palette.text, fontsize=FONT_SIZE)
-        floor = comparison.contest(negative).all_one_class
+        floor = comparison.leaderboard(negative).all_one_class
         words = f"Calling every row {'negative' if negative else 'positive'}: {floor:.2f}"
         axes.axvline(floor, color=palette.muted, linestyle=":", linewidth=1.5, label=words)
         if comparison.ceiling is not None:
@@ -70,19 +70,19 @@ def share_chart(comparison: Comparison, negative: bool = False) -> Chart:
 
 
 def wins_chart(comparison: Comparison, negative: bool = False) -> Chart:
-    contest = comparison.contest(negative)
-    standings = contest.standings
+    leaderboard = comparison.leaderboard(negative)
+    standings = leaderboard.standings
     order = np.argsort(standings.mean_ranks, kind="stable")
 
     def draw(figure: Figure, palette: Palette) -> None:
         axes = plain_axes(
-            figure, palette, f"Wins / ties of the row against the column, in {contest.trials} trials", grid=""
+            figure, palette, f"Wins / ties of the row against the column, in {leaderboard.trials} trials", grid=""
         )
         size = FONT_SIZE - (2 if len(order) > 8 else 0)
         for row, own in enumerate(order):
             for column, other in enumerate(order):
                 wins, ties = standings.wins[own, other], standings.ties[own, other]
-                shade = palette.tint(palette.accent, 0.05 + 0.45 * wins / max(contest.trials, 1))
+                shade = palette.tint(palette.accent, 0.05 + 0.45 * wins / max(leaderboard.trials, 1))
                 axes.barh(row, 0.96, 0.92, column - 0.48, color=palette.background if own == other else shade)
                 words = "" if own == other else f"{wins}/{ties}"
                 axes.text(column, row, words, ha="center", va="center", color=palette.text, fontsize=size)

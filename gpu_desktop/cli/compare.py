@@ -69,7 +69,7 @@ def run(flags: Namespace) -> None:
     for message in failures:
         warn(message)
     tables = [table.plain_text() for table in comparison_tables(comparison, negative)]
-    print("\n\n".join([*tables, comparison.contest(negative).verdict, "\n".join(comparison.notes)]))
+    print("\n\n".join([*tables, comparison.leaderboard(negative).verdict, "\n".join(comparison.notes)]))
     if flags.out is not None:
         write_comparison(comparison, flags.out, negative, inputs)
 

@@ -9,8 +9,7 @@ from gpu_desktop.base.errors import listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.diagnostics.check import Check, Remedy
 from gpu_desktop.diagnostics.selection_bias import SelectionBias
-from gpu_desktop.features.binning import joined_bins
-from gpu_desktop.features.codes import MISSING_STATE, Variable
+from gpu_desktop.features.codes import Variable
 from gpu_desktop.features.records import MISSING, CategoryColumn, Column, NumberColumn, TermColumn
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.tables.columns.spec import Kind
@@ -49,11 +48,10 @@ def _biased_labels(bias: SelectionBias) -> Check:
 def _stretches(variable: Variable, states: tuple[int, ...]) -> str:
     if not variable.ordered:
         return listed((variable.states[state] for state in states), 3)
-    names = [variable.states[state] for state in states]
-    bins = [state for state, name in zip(states, names, strict=True) if name != MISSING_STATE]
+    bins = [state for state in states if state <= len(variable.cuts)]
     runs = np.split(bins, np.flatnonzero(np.diff(bins) > 1) + 1) if bins else []
-    parts = [joined_bins(variable.states[run[0]], variable.states[run[-1]]) for run in runs]
-    return " or ".join(parts + ["missing"] * (MISSING_STATE in names))
+    parts = [variable.stretch(run[0], run[-1]) for run in runs]
+    return " or ".join(parts + ["missing"] * (len(bins) < len(states)))
 
 
 def _leak(column: Column, known: Mask) -> str:

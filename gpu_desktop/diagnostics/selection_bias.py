@@ -14,9 +14,9 @@ from scipy.special import softmax
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.parallel import map_tasks
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.densities.screening import Coder
 from gpu_desktop.diagnostics.selection_signs import SelectionTest, Signs
 from gpu_desktop.features.codes import Variable
+from gpu_desktop.features.screening import Coder
 from gpu_desktop.features.training import TrainingSet
 
 FEWEST_TO_JUDGE = 8

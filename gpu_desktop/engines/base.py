@@ -3,68 +3,37 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError, counted
-from gpu_desktop.base.parallel import blocks, map_tasks, single_threaded_libraries, task_seed
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.diagnostics.selection_bias import SelectionBias
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.settings import Setting
 from gpu_desktop.features.frames import as_frame, frame_records, frame_specs
-from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.cross_fitting import Model, cross_fit
+from gpu_desktop.validation.splitters.base import Split
+from gpu_desktop.validation.splitters.registry import splitter_for
 
 FEWEST_KNOWN = 3
 FEWEST_UNLABELED = 3
-_CELLS_IN_A_BLOCK = 200_000
 
 
-class Model(ABC):
-    """What a method learned from one training set.
-
-    Scores of models from different folds end up in one list, so they must share a scale: log-odds, a probability or
-    a standardised margin, but not a raw margin whose size depends on tuning.
-    """
-
-    threshold: float = 0.0  # the method's own rule: a row scoring above it is predicted positive
-
-    @abstractmethod
-    def score_block(self, records: Records) -> Floats:
-        """Score at most a few thousand rows; higher is more likely positive."""
-
-    def score(self, records: Records, progress: Progress = UNWATCHED) -> Floats:
-        """Score any number of rows, in fixed blocks that bound both memory and the wait for a cancel."""
-        size = int(np.clip(_CELLS_IN_A_BLOCK // len(records.columns), 1000, 10_000))
-        parts = map_tasks(lambda rows: self.score_block(records.take(rows)), blocks(len(records), size), progress)
-        return np.concatenate([np.empty(0), *parts])
-
-    def predict(self, records: Records, progress: Progress = UNWATCHED) -> Mask:
-        return self.score(records, progress) > self.threshold
-
-
-@dataclass(frozen=True, eq=False)
-class HeldOut:
-    """Each training row's score by `models[folds[row]]`, which did not learn from that row."""
-
-    scores: Floats
-    folds: Ints
-    models: tuple[Model, ...]
-
-
+@dataclass(eq=False, repr=False, kw_only=True)
 class Engine(ClassifierMixin, BaseEstimator, ABC):
     """A PU method as a scikit-learn estimator. Labels are 1 for a known positive and 0 for an unlabeled row.
 
-    A subclass describes itself in the class variables, stores its `settings` and `random_state` in its constructor,
-    and implements `learn`. Fitting leaves `model_`, learned from all rows, and `held_out_`.
+    A subclass describes itself in the class variables, has a field for each of its `settings`, and implements
+    `learn`. Fitting leaves `model_`, learned from all rows, and `held_out_`.
     """
 
     title: ClassVar[str]
@@ -72,7 +41,8 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
     source: ClassVar[str]  # the citation
     settings: ClassVar[tuple[Setting, ...]] = ()
     takes_arcs: ClassVar[bool] = False  # whether it heeds a training set's forbidden and required arcs
-    random_state: Any
+    random_state: Any = None
+    selection_bias_: tuple[SelectionBias, ...] | None = field(default=None, init=False)  # if the fit looked for it
 
     @abstractmethod
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> Model:
@@ -93,23 +63,11 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
         check_training(training)
         self.check_settings()
         seed = self._seed()
-        folds = assign_folds(training.known + 2 * training.negative, self.count_folds(training), seed, training.groups)
-        folds = np.searchsorted(np.flatnonzero(np.bincount(folds)), folds).astype(np.int8)  # groups can leave gaps
-        scores = np.empty(len(training))
-
-        def learn_without(fold: int) -> Model:
-            held = folds == fold
-            rest = training.take(~held) if held.any() else training
-            check_fold(rest)
-            model = self.learn(rest, task_seed(seed, fold), progress.quiet())
-            del rest  # a copy of most of the table
-            scores[held] = model.score(training.records.take(held), progress.quiet())
-            return model
-
-        # One task more than there are folds: it holds nothing out, and gives the final model.
-        with single_threaded_libraries():
-            *models, self.model_ = map_tasks(learn_without, range(int(folds.max()) + 2), progress)
-        self.held_out_ = HeldOut(scores, folds, tuple(models))
+        splits = splitter_for(training).split(training, self.count_folds(training), seed)
+        everyone = np.ones(len(training), dtype=bool)
+        # One more split holds nothing out, and gives the final model.
+        fitted = cross_fit(self.learn, training, [*splits, Split(everyone, ~everyone)], seed, progress)
+        self.model_, self.held_out_ = fitted.models[-1], replace(fitted, models=fitted.models[:-1])
         self.classes_ = np.array([0, 1])
         return self
 
@@ -117,16 +75,29 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
         for setting in self.settings:
             setting.check(getattr(self, setting.name))
 
-    def fit(self, X: Any, s: Any) -> Self:
-        """Learn from a raw DataFrame or array `X`, with `s` 1 for each known positive and 0 for each unlabeled row."""
-        frame, labels = as_frame(X), np.asarray(s)
-        if labels.shape != (len(frame),):
-            raise InputError(f"s must hold one label for each of the {len(frame):,} rows, not shape {labels.shape}.")
+    def fit(self, X: Any, y: Any = None, *, s: Any = None) -> Self:
+        """Learn from a raw DataFrame or array `X`. `s`, the papers' name for the labels, may stand in for `y`."""
+        if (y is None) == (s is None):
+            raise InputError("Pass the labels once, as y or as s: y should be a 1d array.")
+        frame, labels = as_frame(X), column_or_1d(s if y is None else y, warn=True)
+        if len(labels) != len(frame):
+            raise InputError(f"y must hold one label for each of the {len(frame):,} rows, not {len(labels):,}.")
         if pd.isna(labels).any() or not np.isin(labels, (0, 1)).all():
-            raise InputError("s must be 1 for a known positive and 0 for an unlabeled row; it holds other values.")
+            raise InputError(
+                "Unknown label type: y must be 1 for a known positive and 0 for an unlabeled row; it holds other "
+                "values. Only binary classification is supported."
+            )
+        if len(np.unique(labels)) < 2:
+            raise InputError("y holds one class or none, so there are no known positives or no unlabeled rows.")
         specs = frame_specs(frame)
-        self.fit_training(TrainingSet.of(frame_records(frame, specs), labels == 1))
-        self._specs, self._named, self.n_features_in_ = specs, hasattr(X, "columns"), len(specs)
+        training = TrainingSet.of(frame_records(frame, specs), labels == 1)
+        if training.unlabeled.sum() == 2 and training.known.sum() >= FEWEST_KNOWN:  # too few to hold one out
+            self.check_settings()
+            self.model_ = self.learn(training, self._seed(), UNWATCHED)
+        else:
+            self.fit_training(training)
+        self._specs, self._named, self.classes_ = specs, hasattr(X, "columns"), np.array([0, 1])
+        validate_data(self, frame if self._named else frame.to_numpy(), skip_check_array=True)
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -135,13 +106,21 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
         frame = as_frame(X)
         if not (self._named and hasattr(X, "columns")):
             if frame.shape[1] != self.n_features_in_:
-                raise InputError(f"X has {frame.shape[1]} columns; the engine was fitted with {self.n_features_in_}.")
+                wanted = f"{type(self).__name__} is expecting {self.n_features_in_} features as input"
+                raise InputError(f"X has {frame.shape[1]} features, but {wanted}.")
             frame.columns = [spec.name for spec in self._specs]
         return self.model_.score(frame_records(frame, self._specs)) - self.model_.threshold
 
     def predict(self, X: Any) -> Ints:
         """Return 1 for each row that the method's own rule calls positive, else 0."""
         return (self.decision_function(X) > 0).astype(int)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.poor_score = True  # it calls unlabeled rows positive on purpose
+        return tags
 
     def _seed(self) -> int:
         if isinstance(self.random_state, int | np.integer) and self.random_state >= 0:
@@ -160,12 +139,4 @@ def check_training(training: TrainingSet) -> None:
         raise InputError(
             f"The table has {found}, so there is nothing to rank. Add the rows that you want to search, "
             "or check which rows are marked as known."
-        )
-
-
-def check_fold(training: TrainingSet) -> None:
-    if training.known.sum() < 2 or training.unlabeled.sum() < 2:
-        raise InputError(
-            "One group holds nearly all known positives or nearly all unlabeled rows, which leaves nothing to learn "
-            "from when it is held out. Choose a finer group column, or none."
         )

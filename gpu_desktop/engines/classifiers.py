@@ -17,6 +17,7 @@ from sklearn.utils.validation import has_fit_parameter
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.matrix import Matrix
+from gpu_desktop.features.screening import telling_matrix_columns
 
 CLASSIFIERS = {
     "logistic": "Logistic regression",
@@ -74,7 +75,7 @@ def fit_classifier(
     dense = trees or not (sparse.issparse(matrix) and takes.sparse)
     most = max(_MOST_CELLS // len(positive), 100)
     most = min(most // 2, _MOST_TREE_COLUMNS) if trees else most
-    columns = _telling_columns(matrix, positive, weights, most) if dense and matrix.shape[1] > most else None
+    columns = telling_matrix_columns(matrix, positive, weights, most) if dense and matrix.shape[1] > most else None
     matrix, labels = _view(matrix, columns, dense, takes.positive_only), positive.astype(int)
     if name == "boosting":
         matrix = _coarsened(matrix)
@@ -165,16 +166,6 @@ def _coarsened(matrix: Floats) -> Floats:
             levels = levels[np.linspace(0, len(levels) - 1, _BINS).round().astype(int)]
             column[:] = levels[np.searchsorted((levels[:-1] + levels[1:]) / 2, column)]
     return coarse
-
-
-def _telling_columns(matrix: Any, positive: Mask, weights: Floats | None, most: int) -> Ints:
-    """Return the columns that correlate most with the label."""
-    shares = np.full(len(positive), 1 / len(positive)) if weights is None else weights / weights.sum()
-    contrast = (shares * (positive - shares @ positive)).astype(np.float32)
-    shares = shares.astype(np.float32)
-    squares = matrix.power(2) if sparse.issparse(matrix) else np.square(matrix)
-    variances = np.maximum(shares @ squares - (shares @ matrix) ** 2, 1e-8)
-    return np.sort(np.argsort(-np.abs(contrast @ matrix) / np.sqrt(variances), kind="stable")[:most])
 
 
 def _draw_by_weight(positive: Mask, weights: Floats, seed: int) -> Ints:

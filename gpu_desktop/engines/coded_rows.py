@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.settings import Number
+from gpu_desktop.features.screening import Coder
 from gpu_desktop.features.training import TrainingSet
 
 BINS = Number("bins", "Bins for numbers", "Each column of numbers is cut into this many equally full bins.", 2, 30)
@@ -46,7 +46,3 @@ def sampling_notes(training: TrainingSet, sample: TrainingSet) -> tuple[str, ...
     )
     cut = [f"{used.sum():,} of the {had.sum():,} {kind}" for kind, used, had in kinds if used.sum() < had.sum()]
     return (f"It learned from a random sample: {' and '.join(cut)}. Every row was scored.",) if cut else ()
-
-
-def screening_note(kept: int, offered: int, things: str) -> str:
-    return f"Of {offered:,} {things}, it used the {kept:,} in which known positives differ most from the other rows."

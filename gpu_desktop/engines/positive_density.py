@@ -16,13 +16,13 @@ from gpu_desktop.densities.counts import family_counts
 from gpu_desktop.densities.hill_climbing import hill_climb
 from gpu_desktop.densities.mixture import TREES, Mixture, fit_tree_mixture
 from gpu_desktop.densities.network import BayesianNetwork
-from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.density_view import Arc, Component, DensityView
 from gpu_desktop.features.binning import DEFAULT_BINS
 from gpu_desktop.features.records import Records
+from gpu_desktop.features.screening import Coder
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.folds import inner_folds
 
 MOST_KNOWN = 10_000
 MOST_OTHERS = 20_000
@@ -100,13 +100,10 @@ class PositiveDensity(Model):
 
     def held_out_likelihoods(self, codes: Ints, groups: Ints | None, seed: int, progress: Progress) -> Floats:
         """Return each positive's log-likelihood under a density relearned without it, and without its group."""
-        if groups is not None and len(np.unique(groups)) < 2:
-            groups = None
-        folds = assign_folds(np.ones(len(codes)), 5, seed, groups)
         likelihoods = np.empty(len(codes))
-        for fold in np.unique(folds).tolist():
-            density = self.relearn(codes[folds != fold], task_seed(seed, fold), progress)
-            likelihoods[folds == fold] = density.mixture.log_likelihoods(codes[folds == fold])
+        for fold, held in enumerate(inner_folds(np.ones(len(codes)), 5, seed, groups)):
+            density = self.relearn(codes[~held], task_seed(seed, fold), progress)
+            likelihoods[held] = density.mixture.log_likelihoods(codes[held])
         return likelihoods
 
     def describe(self, known: int) -> list[str]:

@@ -51,7 +51,7 @@ def write_comparison(
     names = dict.fromkeys(name for record in records for name in record)
     columns = [_column(name, [record.get(name) for record in records]) for name in names]
     settings = [
-        ("Verdict", comparison.contest(negative).verdict),
+        ("Verdict", comparison.leaderboard(negative).verdict),
         ("Seed", str(comparison.settings.seed)),
         *(("Note", note) for note in comparison.notes),
     ]
@@ -70,7 +70,8 @@ def _measures_table(comparison: Comparison, negative: bool) -> ComparisonTable:
 
     rows = [row(result) for result in (*comparison.methods, comparison.ceiling) if result is not None]
     one_class = (None, 0.0, 0.0, 0.5) if negative else (comparison.positive_share, 1.0, 1.0, 0.5)
-    rows.append((f"Calling every row {_side(negative)}", comparison.contest(negative).all_one_class, None, *one_class))
+    floor = comparison.leaderboard(negative).all_one_class
+    rows.append((f"Calling every row {_side(negative)}", floor, None, *one_class))
     mark = "" if comparison.with_truth else " (est.)"
     basis = "Measured against the true classes" if comparison.with_truth else "Estimated from the known positives"
     header = ("Method", f"F-score{mark}", "Spread", f"Precision{mark}", "Recall", "Flagged", f"AUC{mark}")
@@ -94,19 +95,19 @@ def _shares_table(comparison: Comparison, negative: bool) -> ComparisonTable:
 
 def _wins_table(comparison: Comparison, negative: bool) -> ComparisonTable:
     """Short names head the columns, so each row gives its method's name too."""
-    contest, methods = comparison.contest(negative), comparison.methods
-    wins, ties, ranks = contest.standings.wins, contest.standings.ties, contest.standings.mean_ranks
+    leaderboard, methods = comparison.leaderboard(negative), comparison.methods
+    wins, ties, ranks = leaderboard.standings.wins, leaderboard.standings.ties, leaderboard.standings.mean_ranks
     rows = []
     for index, method in enumerate(methods):
         cells = [f"{won}/{tied}" for won, tied in zip(wins[index], ties[index], strict=True)]
         cells[index] = "-"
         rows.append((f"{method.title} ({method.name})", *cells, f"{ranks[index]:.2f}"))
-    title = f"Wins/ties of the row over the column, in {contest.trials} trials"
+    title = f"Wins/ties of the row over the column, in {leaderboard.trials} trials"
     return ComparisonTable(title, ("Method", *(method.name for method in methods), "Mean rank"), tuple(rows))
 
 
 def _records(comparison: Comparison, negative: bool) -> list[dict[str, Cell]]:
-    standings, side = comparison.contest(negative).standings, _side(negative)
+    standings, side = comparison.leaderboard(negative).standings, _side(negative)
     basis: dict[str, Cell] = {
         "basis": "true classes" if comparison.with_truth else "estimate",
         "positive_share": comparison.positive_share,
@@ -129,9 +130,9 @@ def _records(comparison: Comparison, negative: bool) -> list[dict[str, Cell]]:
             record[f"ties_with_{method.name}"] = None if rival == index else int(standings.ties[index, rival])
     if comparison.ceiling is not None:
         records.append(measured(comparison.ceiling))
-    for other, contest in (("positive", comparison.positive), ("negative", comparison.negative)):
+    for other, leaderboard in (("positive", comparison.positive), ("negative", comparison.negative)):
         title = f"Calling every row {other}"
-        records.append({"method": f"all-{other}", "title": title, **basis, f"f_{other}": contest.all_one_class})
+        records.append({"method": f"all-{other}", "title": title, **basis, f"f_{other}": leaderboard.all_one_class})
     records += [{"method": item.name, "title": item.title, "error": item.message} for item in comparison.failures]
     return records
 

@@ -1,5 +1,7 @@
 """Cutting numbers into bins, and naming the bins."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from gpu_desktop.base.arrays import Floats
@@ -31,25 +33,24 @@ def cut_points(values: Floats, bins: int = DEFAULT_BINS, binning: str = "quantil
 
 
 def bin_names(cuts: Floats, kind: Kind) -> list[str]:
-    """Name the bins as "up to 2", "2 to 5" and "over 5", with enough digits to tell them apart."""
-    if not len(cuts):
-        return ["any value"]
+    return [stretch_name(tuple(cuts), kind, state, state) for state in range(len(cuts) + 1)]
+
+
+def stretch_name(cuts: tuple[float, ...], kind: Kind, first: int, last: int) -> str:
+    """Name a run of bins as "up to 2", "2 to 5" or "over 5", with enough digits to tell all bins apart."""
+    ends = _end_texts(cuts, kind)
+    if last == len(ends):
+        return f"{'after' if kind is Kind.DATE else 'over'} {ends[first - 1]}" if first else "any value"
+    return f"{ends[first - 1] if first else 'up'} to {ends[last]}"
+
+
+@lru_cache(maxsize=16)
+def _end_texts(cuts: tuple[float, ...], kind: Kind) -> list[str]:
     for digits in range(3, 18):
         ends = [number_text(cut, kind, digits) for cut in cuts]
         if len(set(ends)) == len(ends):
             break
-    middle = [f"{ends[index]} to {ends[index + 1]}" for index in range(len(ends) - 1)]
-    return [f"up to {ends[0]}", *middle, f"{'after' if kind is Kind.DATE else 'over'} {ends[-1]}"]
-
-
-def joined_bins(first: str, last: str) -> str:
-    """Name the stretch from one of the `bin_names` to a later one."""
-    start, end = first.partition(" to ")[0], last.partition(" to ")[2]
-    if first == last:
-        return first
-    if not end:
-        return "any value" if start == "up" else f"{last.split()[0]} {start}"
-    return f"{start} to {end}"
+    return ends
 
 
 def number_text(value: float, kind: Kind, digits: int = 3) -> str:

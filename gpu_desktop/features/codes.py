@@ -9,9 +9,11 @@ import numpy as np
 from scipy.special import xlogy
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
-from gpu_desktop.features.binning import DEFAULT_BINS, bin_names, cut_points
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.features.binning import DEFAULT_BINS, bin_names, cut_points, stretch_name
 from gpu_desktop.features.records import CategoryColumn, Column, NumberColumn, Records, TermColumn
 from gpu_desktop.features.terms import best_words
+from gpu_desktop.tables.columns.spec import Kind
 
 MISSING_STATE = "(missing)"
 OTHER_STATE = "(other)"
@@ -27,6 +29,11 @@ class Variable:
     column: str
     states: tuple[str, ...]
     ordered: bool = False  # the states are rising bins, with the missing state (if any) last
+    cuts: tuple[float, ...] = ()  # between the bins
+    kind: Kind = Kind.NUMBER
+
+    def stretch(self, first: int, last: int) -> str:
+        return stretch_name(self.cuts, self.kind, first, last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +91,7 @@ class Discretizer:
         binning: str = "quantile",
         most_states: int = MOST_STATES,
         most_terms: int = MOST_TERMS,
+        progress: Progress = UNWATCHED,
     ) -> Discretizer:
         def learn(column: Column) -> tuple[_Bins | _Categories | _Presence, list[Variable]]:
             if isinstance(column, NumberColumn):
@@ -92,7 +100,7 @@ class Discretizer:
                 return _learn_categories(column, known, most_states)
             return _learn_terms(column, known, most_terms)
 
-        learned = [learn(column) for column in records.columns]
+        learned = [learn(column) for column in progress.quiet().over(records.columns)]
         owners = np.repeat(np.arange(len(learned)), [len(variables) for _, variables in learned])
         variables = tuple(variable for _, variables in learned for variable in variables)
         return cls(variables, owners, tuple(rule for rule, _ in learned))
@@ -128,7 +136,9 @@ def _learn_bins(column: NumberColumn, bins: int, binning: str) -> tuple[_Bins, l
         states.append(MISSING_STATE)
     else:
         missing = int(np.searchsorted(cuts, np.median(column.values)))
-    return _Bins(cuts, missing), [Variable(column.name, column.name, tuple(states), ordered=True)]
+    return _Bins(cuts, missing), [
+        Variable(column.name, column.name, tuple(states), True, tuple(cuts.tolist()), column.kind)
+    ]
 
 
 def _learn_categories(column: CategoryColumn, known: Mask, most: int) -> tuple[_Categories, list[Variable]]:

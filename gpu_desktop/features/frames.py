@@ -9,8 +9,8 @@ from pandas.api import types
 from scipy import sparse
 
 from gpu_desktop.base.errors import InputError, listed, quoted
-from gpu_desktop.features.records import CategoryColumn, Column, Levels, NumberColumn, Records, TermColumn
-from gpu_desktop.features.terms import split_terms
+from gpu_desktop.features.parsing import LARGEST_NUMBER, parse_column
+from gpu_desktop.features.records import Column, NumberColumn, Records
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
 from gpu_desktop.tables.columns.text_kinds import guess_text_spec
 from gpu_desktop.tables.table import TextColumn
@@ -22,13 +22,13 @@ def as_frame(data: Any) -> pd.DataFrame:
     if not isinstance(data, pd.DataFrame):
         cells = data if isinstance(data, np.ndarray) else np.asarray(data, dtype=object)
         if cells.ndim != 2:
-            raise InputError(f"X must have rows and columns, but its shape is {cells.shape}.")
+            raise InputError(f"X has the shape {cells.shape}. Reshape your data into rows and columns.")
         data = pd.DataFrame(cells).infer_objects()
     frame = data.rename(columns=str)
     if frame.columns.has_duplicates:
         raise InputError(f"X repeats the columns {listed(frame.columns[frame.columns.duplicated()])}. Rename them.")
     if not len(frame.columns):
-        raise InputError("X has no column to learn from.")
+        raise InputError(f"X has 0 feature(s) (shape={frame.shape}) while a minimum of 1 is required.")
     return frame
 
 
@@ -78,11 +78,5 @@ def _column(series: pd.Series, spec: ColumnSpec) -> Column:
             values = series.to_numpy(dtype=np.float64, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"Column {quoted(spec.name)} must hold a {spec.kind} in each cell: {error}.") from error
-        largest = np.finfo(np.float32).max
-        return NumberColumn(spec.name, spec.kind, values.clip(-largest, largest))
-    cells = _texts(spec.name, series)
-    if spec.kind is Kind.CATEGORY:
-        codes = np.where((cells.texts == "")[cells.codes], -1, cells.codes)
-        return CategoryColumn(spec.name, spec.kind, codes, Levels(cells.texts))
-    terms = split_terms(cells.texts, spec.separator if spec.kind is Kind.VALUES else None)
-    return TermColumn(spec.name, spec.kind, cells.codes, terms)
+        return NumberColumn(spec.name, spec.kind, values.clip(-LARGEST_NUMBER, LARGEST_NUMBER))
+    return parse_column(_texts(spec.name, series), spec)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -86,27 +87,29 @@ class _TfIdf:
 class MatrixEncoder:
     """Indicators for categories, normal scores for numbers, tf-idf for text. The matrix is sparse if there is text."""
 
+    columns: Sequence[int]
     _rules: tuple[_NormalScores | _Indicators | _TfIdf, ...]
 
     @classmethod
-    def fit(cls, records: Records, known: Mask) -> MatrixEncoder:
+    def fit(cls, records: Records, known: Mask, columns: Sequence[int] | None = None) -> MatrixEncoder:
         def learn(column: Column) -> _NormalScores | _Indicators | _TfIdf:
             if isinstance(column, NumberColumn):
                 return _NormalScores.fit(column)
             return _TfIdf.fit(column) if isinstance(column, TermColumn) else _Indicators.fit(column, known)
 
-        return cls(tuple(learn(column) for column in records.columns))
+        columns = range(len(records.columns)) if columns is None else columns
+        return cls(columns, tuple(learn(records.columns[position]) for position in columns))
 
     @property
     def owners(self) -> Ints:
         """For each column of the matrix, the position of the records' column that it comes from."""
-        return np.repeat(np.arange(len(self._rules)), [rule.width for rule in self._rules])
+        return np.repeat(self.columns, [rule.width for rule in self._rules])
 
     def transform(self, records: Records) -> Matrix:
         """Return a float32 matrix with a row for each record."""
         parts = [
             rule.encode(column)  # type: ignore[arg-type]  # each rule was made for its column's type
-            for rule, column in zip(self._rules, records.columns, strict=True)
+            for rule, column in zip(self._rules, records.select(self.columns).columns, strict=True)
         ]
         if any(sparse.issparse(part) for part in parts):
             return sparse.hstack([sparse.csr_matrix(part) for part in parts], format="csr")

@@ -36,6 +36,11 @@ class TrainingSet:
     def unlabeled(self) -> Mask:
         return ~(self.known | self.negative)
 
+    @property
+    def strata(self) -> Ints:
+        """0 for an unlabeled row, 1 for a known positive and 2 for a confirmed negative."""
+        return self.known + 2 * self.negative
+
     def take(self, rows: np.ndarray) -> TrainingSet:
         rows = positions(rows)
         return replace(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gpu_desktop.base.arrays import Ints
+from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import InputError
 
 
@@ -23,6 +23,17 @@ def assign_folds(strata: np.ndarray, count: int, seed: int, groups: Ints | None 
         folds[rows] = (dealt + np.arange(len(rows))) % count
         dealt += len(rows)
     return folds
+
+
+def inner_folds(strata: np.ndarray, count: int, seed: int, groups: Ints | None = None) -> list[Mask]:
+    """Return rows to hold out in turn while tuning. Groups stay whole unless a stratum would then have no rows left."""
+    sides = [strata == stratum for stratum in np.unique(strata)]
+    if groups is not None and min(len(np.unique(groups[side])) for side in sides) >= 2:
+        folds = assign_folds(strata, count, seed, groups)
+        if min(len(np.unique(folds[side])) for side in sides) >= 2:
+            return [folds == fold for fold in np.unique(folds)]
+    folds = assign_folds(strata, count, seed)
+    return [folds == fold for fold in np.unique(folds)]
 
 
 def _deal_groups(strata: Ints, count: int, random: np.random.Generator, groups: Ints) -> Ints:

@@ -1,15 +1,16 @@
-"""How methods are put to the test: the folds, the labels that each may learn from, and the rows it is judged on."""
+"""How methods are put to the test: the folds, the labels that each may learn from, and the rows it is tested on."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.arrays import Mask
 from gpu_desktop.base.errors import InputError, counted
 from gpu_desktop.base.parallel import task_seed
 from gpu_desktop.engines.base import check_training
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.splitters.base import Split
+from gpu_desktop.validation.splitters.registry import splitter_for
 
 PAPER_FOLDS, PAPER_SHARES = 10, (0.3, 0.4, 0.5)
 OWN_FOLDS, OWN_SHARES = 5, (0.5, 0.75, 1.0)
@@ -24,8 +25,7 @@ class Plan:
 
     rows: TrainingSet
     with_truth: bool
-    folds: Ints
-    turns: Floats  # the order in which positives get a label, so that a larger share holds every smaller one
+    splits: list[Split]  # which test only the rows below
     positives: Mask  # the rows on which recall is measured
     listed: Mask  # the rows that a method is asked to search, or a random sample of them
     list_length: int  # before that sampling
@@ -45,33 +45,26 @@ class Plan:
 
     @property
     def fold_count(self) -> int:
-        return int(self.folds.max()) + 1
+        return len(self.splits)
 
     @property
-    def judged_folds(self) -> list[Mask]:
+    def measured_folds(self) -> list[Mask]:
         """The rows of each fold that can be measured on its own; groups can leave a fold with one kind of row."""
-        masks = (self.folds == fold for fold in range(self.fold_count))
-        return [
-            held for held in masks if (held & self.positives).any() and (held & self.listed & ~self.positives).any()
-        ]
+        others = self.listed & ~self.positives
+        return [test for _, test in self.splits if (test & self.positives).any() and (test & others).any()]
 
-    def tested(self, fold: int) -> Mask:
-        return (self.folds == fold) & (self.positives | self.listed)
-
-    def training(self, fold: int, share: float) -> TrainingSet:
-        """Return the rows outside a fold, with only a share of their positives labelled."""
-        rest = self.folds != fold
-        positives = np.flatnonzero(self.rows.known & rest)
-        labelled = np.zeros_like(rest)
-        labelled[positives[np.argsort(self.turns[positives])[: max(round(share * len(positives)), 2)]]] = True
-        if not self.with_truth:
-            rest &= labelled | ~self.rows.known  # hiding the others in the list would change its hidden share
-        return replace(self.rows, known=labelled).take(rest)
+    def with_share(self, training: TrainingSet, share: float, seed: int) -> TrainingSet:
+        """Leave only a share of the positives labelled. With one seed, a larger share holds every smaller one."""
+        positives = np.random.default_rng(seed).permutation(np.flatnonzero(training.known))
+        labelled = np.isin(np.arange(len(training)), positives[: max(round(share * len(positives)), 2)])
+        if self.with_truth:
+            return replace(training, known=labelled)
+        return training.take(labelled | ~training.known)  # hiding the others in the list would change its hidden share
 
 
 def plan_without_truth(training: TrainingSet, seed: int) -> Plan:
     check_training(training)
-    plan = _plan(training, False, training.known & ~training.reviewed, training.unlabeled, MOST_TESTED, seed)
+    plan = _plan(training, False, training.known, training.unlabeled, MOST_TESTED, seed)
     how = (
         f"Each method was tested on {plan.fold_count} folds of rows that it had not seen. "
         "Recall is the share of held-out known positives that it found."
@@ -104,15 +97,15 @@ def _plan(rows: TrainingSet, with_truth: bool, positives: Mask, listed: Mask, mo
     sides = (rows.known, rows.unlabeled)
     units = [int(side.sum()) if rows.groups is None else len(np.unique(rows.groups[side])) for side in sides]
     count = max(min(PAPER_FOLDS if with_truth else OWN_FOLDS, *units), 2)
-    folds = assign_folds(rows.known + 2 * rows.negative, count, seed, rows.groups)
     random = np.random.default_rng(task_seed(seed, 0))
     notes = [] if rows.groups is None else ["The rows of each group were held out together."]
     length = int(listed.sum())
     if length > most:
         listed = np.isin(np.arange(len(rows)), random.choice(np.flatnonzero(listed), most, replace=False))
         notes.append(f"Methods were tested on a random {most:,} of the {length:,} rows, and given all to learn from.")
-    plan = Plan(rows, with_truth, folds, random.random(len(rows)), positives, listed, length, tuple(notes))
-    if not plan.judged_folds:
+    splits = [Split(train, test & (positives | listed)) for train, test in splitter_for(rows).split(rows, count, seed)]
+    plan = Plan(rows, with_truth, splits, positives, listed, length, tuple(notes))
+    if not plan.measured_folds:
         raise InputError(
             "No fold holds both positives and other rows, so nothing can be measured. "
             "Choose a finer group column, or none."

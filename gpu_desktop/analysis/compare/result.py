@@ -66,7 +66,7 @@ class Failure:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class Leaderboard:
     """The methods against each other by the F-score of one class, in the order of `Comparison.methods`."""
 
     standings: Standings
@@ -74,7 +74,12 @@ class Contest:
     best: str | None  # a method's name; None until one has finished
     too_close: tuple[str, ...]  # the methods that cannot be told apart from the best
     all_one_class: float  # the F-score of calling every row this class
-    verdict: str
+    headline: str
+    remarks: str = ""
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.headline} {self.remarks}".strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,11 +96,11 @@ class Comparison:
     failures: tuple[Failure, ...]
     pending: tuple[str, ...]  # names still to run; empty in the final result
     ceiling: MethodResult | None  # an ordinary classifier given the true classes
-    positive: Contest
-    negative: Contest
+    positive: Leaderboard
+    negative: Leaderboard
     notes: tuple[str, ...]  # how it was measured, what it assumes and what was sampled, in plain sentences
 
-    def contest(self, negative: bool) -> Contest:
+    def leaderboard(self, negative: bool) -> Leaderboard:
         return self.negative if negative else self.positive
 
     @property

@@ -23,9 +23,10 @@ from gpu_desktop.engines.auto.recipes import (
 )
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.bbe import bbe
-from gpu_desktop.engines.coded_rows import sampling_notes, screening_note
+from gpu_desktop.engines.coded_rows import sampling_notes
 from gpu_desktop.engines.positive_density import PositiveDensity
 from gpu_desktop.features.records import Records
+from gpu_desktop.features.screening import screening_note
 from gpu_desktop.features.training import TrainingSet
 
 _POSITIVES_TO_A_KNOWN = 3  # taken for granted when placing the cut, as biased labels hide positives from any estimate

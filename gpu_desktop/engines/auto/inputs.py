@@ -9,11 +9,11 @@ import numpy as np
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.densities.screening import telling_variables
 from gpu_desktop.engines.auto.text import TextScorer
 from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.matrix import MatrixEncoder
-from gpu_desktop.features.records import CategoryColumn, NumberColumn, Records, TermColumn
+from gpu_desktop.features.records import NumberColumn, Records, TermColumn
+from gpu_desktop.features.screening import telling_columns
 from gpu_desktop.features.training import TrainingSet
 
 BINS = 8
@@ -71,7 +71,7 @@ class InputEncoder:
             if isinstance(column, TermColumn):
                 texts[position], columns[position] = TextScorer.fit(column, sample, seed, progress)
         records = Records(tuple(columns))
-        kept = _affordable_columns(records, sample.known, needed, progress)
+        kept = telling_columns(records, sample.known, _MOST_COLUMNS, needed, progress, _MOST_WIDTH)
         records = records.select(kept)
         encoder = cls(
             kept, texts, Discretizer.fit(records, sample.known, BINS), MatrixEncoder.fit(records, sample.known)
@@ -94,19 +94,3 @@ class InputEncoder:
         matrix *= np.where(numeric, 1, np.sqrt(0.5)).astype(np.float32)
         codes = self.discretizer.transform(records)
         return Inputs(codes, self.discretizer.cardinalities, columns, matrix, columns[owners], numeric)
-
-
-def _affordable_columns(records: Records, known: Mask, needed: list[int], progress: Progress) -> list[int]:
-    """Return all columns or, if the matrix would be too wide, the most telling ones and the `needed`."""
-    widths = [
-        min(len(column.levels.texts), 100) if isinstance(column, CategoryColumn) else 2 for column in records.columns
-    ]
-    if len(widths) <= _MOST_COLUMNS and sum(widths) <= _MOST_WIDTH:
-        return list(range(len(widths)))
-    progress.check()
-    discretizer = Discretizer.fit(records, known, bins=4, most_states=100)
-    progress.check()
-    codes = discretizer.transform(records)
-    progress.check()
-    telling = telling_variables(codes, discretizer.cardinalities, known, _MOST_COLUMNS, _MOST_WIDTH * 3 // 2)
-    return sorted({*telling, *needed})

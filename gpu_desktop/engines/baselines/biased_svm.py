@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from gpu_desktop.engines.classifiers import FittedClassifier, fit_classifier
 from gpu_desktop.engines.matrix_rows import ClassifierModel, MatrixRows, encode_rows
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.regression.platt import PlattLine
+from gpu_desktop.validation.folds import inner_folds
 
 # Both run from the likeliest choice outward, as the first of equally good pairs wins.
 _COSTS = (0.03, 0.3, 0.003)
@@ -40,9 +40,6 @@ class BiasedSVM(Engine):
     )
     source = "Liu, Dai, Li, Lee and Yu (2003). Building text classifiers using positive and unlabeled examples. ICDM."
     model_: BiasedModel
-
-    def __init__(self, random_state: Any = None) -> None:
-        self.random_state = random_state
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> BiasedModel:
         rows = encode_rows(training, seed, progress)
@@ -76,7 +73,7 @@ def _tune(rows: MatrixRows, seed: int, progress: Progress) -> Costs:
     grid = [Costs(cost, float(cost * ratio)) for cost, ratio in product(_COSTS, ratios)]
     called = np.zeros((len(grid), len(known)), dtype=bool)
     tested = np.zeros(len(known), dtype=bool)
-    for held in rows.inner_folds(_INNER_FOLDS, seed):
+    for held in inner_folds(known, _INNER_FOLDS, seed, rows.sample.groups):
         for index, costs in enumerate(grid):
             called[index, held] = _fit(rows, ~held, costs, seed, progress).score(rows.matrix[held]) > 0
         tested |= held

@@ -1,6 +1,6 @@
 """Elkan and Noto's two methods. Both rest on c, the chance that a positive row is a known one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -37,15 +37,13 @@ class ElkanNotoModel(Model):
     inner: ClassifierModel
     c: float
     prior: float  # p(y=1) in the whole training set
-
-    @property
-    def threshold(self) -> float:  # type: ignore[override]  # frozen, so read-only
-        return self.inner.threshold
+    threshold: float
 
     def score_block(self, records: Records) -> Floats:
         return self.inner.score_block(records)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ElkanNoto(Engine):
     """Fitting also leaves `c_`, and `prior_`, which is p(y=1)."""
 
@@ -68,12 +66,9 @@ class ElkanNoto(Engine):
             },
         ),
     )
-    model_: ElkanNotoModel
-
-    def __init__(self, classifier: Any = "linear-svm", c_estimator: str = "e1", random_state: Any = None) -> None:
-        self.classifier = classifier
-        self.c_estimator = c_estimator
-        self.random_state = random_state
+    model_: ElkanNotoModel = field(init=False)
+    classifier: Any = "linear-svm"
+    c_estimator: str = "e1"
 
     @property
     def c_(self) -> float:
@@ -91,7 +86,8 @@ class ElkanNoto(Engine):
         chances = np.where(sample.unlabeled, positive_chances(labelling.held_out, c_in_sample), sample.known)
         c = float(expit(logit(c_in_sample) + labelling.sampling_shift))
         prior = float(np.average(chances, weights=labelling.rows.weights))
-        return ElkanNotoModel(self.final_model(labelling, chances, c, seed, progress), c, prior)
+        inner = self.final_model(labelling, chances, c, seed, progress)
+        return ElkanNotoModel(inner, c, prior, inner.threshold)
 
     def final_model(
         self, labelling: Labelling, chances: Floats, c: float, seed: int, progress: Progress

@@ -1,6 +1,6 @@
 """The baseline that takes every unlabeled row for a negative. Elkan and Noto's methods start from its model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from gpu_desktop.engines.classifiers import classifier_name, fit_classifier
 from gpu_desktop.engines.matrix_rows import CLASSIFIER, ClassifierModel, MatrixRows, encode_rows
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.regression.platt import PlattLine
+from gpu_desktop.validation.folds import inner_folds
 
 _INNER_FOLDS = 5
 
@@ -40,13 +41,14 @@ def learn_labelling(training: TrainingSet, classifier: Any, seed: int, progress:
     rows = encode_rows(training, seed, progress)
     known, scores = rows.sample.known, np.empty(len(rows.sample))
     # Each fold must hold a known positive, or its model would have seen more of them than the others' did.
-    for held in rows.inner_folds(min(_INNER_FOLDS, max(int(known.sum()), 2)), seed):
+    for held in inner_folds(known, min(_INNER_FOLDS, max(int(known.sum()), 2)), seed, rows.sample.groups):
         fitted = fit_classifier(classifier, rows.matrix[~held], known[~held], seed, progress=progress)
         scores[held] = fitted.score(rows.matrix[held])
     line = PlattLine.fit(scores, known.astype(float))
     return Labelling(rows, line, line(scores))
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Naive(Engine):
     title = "Unlabeled taken as negative"
     summary = (
@@ -58,11 +60,8 @@ class Naive(Engine):
         "unlabeled data. KDD."
     )
     settings = (CLASSIFIER,)
-    model_: ClassifierModel
-
-    def __init__(self, classifier: Any = "logistic", random_state: Any = None) -> None:
-        self.classifier = classifier
-        self.random_state = random_state
+    model_: ClassifierModel = field(init=False)
+    classifier: Any = "logistic"
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> ClassifierModel:
         return learn_labelling(training, self.classifier, seed, progress).model(self.classifier, 0.0, seed, progress)

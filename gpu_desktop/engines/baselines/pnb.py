@@ -1,7 +1,8 @@
 """Positive naive Bayes, with the hidden share fixed (PNB) or averaged over a range (APNB)."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -46,6 +47,7 @@ class PositiveBayes(Engine):
         return [assumed, *self.model_.notes]
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class PNB(PositiveBayes):
     title = "Positive naive Bayes"
     summary = (
@@ -62,16 +64,14 @@ class PNB(PositiveBayes):
         ),
         BINS,
     )
-
-    def __init__(self, assumed_share: float = 0.25, bins: int = DEFAULT_BINS, random_state: Any = None) -> None:
-        self.assumed_share = assumed_share
-        self.bins = bins
-        self.random_state = random_state
+    assumed_share: float = 0.25
+    bins: int = DEFAULT_BINS
 
     def share(self) -> AssumedShare:
         return AssumedShare.fixed(self.assumed_share)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class APNB(PositiveBayes):
     title = "Averaged positive naive Bayes"
     summary = (
@@ -94,14 +94,9 @@ class APNB(PositiveBayes):
         ),
         BINS,
     )
-
-    def __init__(
-        self, beta_a: float = 4.4, beta_b: float = 13.17, bins: int = DEFAULT_BINS, random_state: Any = None
-    ) -> None:
-        self.beta_a = beta_a
-        self.beta_b = beta_b
-        self.bins = bins
-        self.random_state = random_state
+    beta_a: float = 4.4
+    beta_b: float = 13.17
+    bins: int = DEFAULT_BINS
 
     def share(self) -> AssumedShare:
         return AssumedShare.averaged(self.beta_a, self.beta_b)

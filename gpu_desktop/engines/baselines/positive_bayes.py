@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import logit
 
 from gpu_desktop.base.arrays import Floats, Ints
-from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Model
 from gpu_desktop.features.records import Records
+from gpu_desktop.features.screening import Coder
 from gpu_desktop.features.training import TrainingSet
 
 

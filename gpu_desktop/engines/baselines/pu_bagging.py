@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -13,10 +13,10 @@ from gpu_desktop.base.parallel import blocks, task_seed
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.engines.base import Engine, Model
 from gpu_desktop.engines.classifiers import CLASSIFIERS, FittedClassifier, fit_classifier
-from gpu_desktop.engines.matrix_rows import Encoder, encode_rows
+from gpu_desktop.engines.matrix_rows import encode_rows
 from gpu_desktop.engines.settings import Choice, Number
 from gpu_desktop.features.frames import as_frame, frame_records
-from gpu_desktop.features.matrix import Matrix
+from gpu_desktop.features.matrix import Matrix, MatrixEncoder
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 
@@ -53,7 +53,7 @@ class _Classifier:
 
 @dataclass(frozen=True, eq=False)
 class BaggedModel(Model):
-    encoder: Encoder
+    encoder: MatrixEncoder
     members: tuple[_Tree | _Classifier, ...]
     bags: tuple[Ints, ...]  # the training rows that each member learned from
     notes: tuple[str, ...]
@@ -71,6 +71,7 @@ class BaggedModel(Model):
         return (votes * unseen).sum(axis=0) / np.where(unseen.any(axis=0), unseen.sum(axis=0), np.nan) - 0.5
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class PUBagging(Engine):
     """Held-out scores are out of bag by construction, for known positives too, whom every bag would otherwise hold."""
 
@@ -93,12 +94,9 @@ class PUBagging(Engine):
         ),
         Number("rounds", "Rounds", "How many classifiers vote. More are steadier, and slower.", 5, 1000),
     )
-    model_: BaggedModel
-
-    def __init__(self, classifier: Any = "tree", rounds: int = 100, random_state: Any = None) -> None:
-        self.classifier = classifier
-        self.rounds = rounds
-        self.random_state = random_state
+    model_: BaggedModel = field(init=False)
+    classifier: Any = "tree"
+    rounds: int = 100
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> BaggedModel:
         rows = encode_rows(training, seed, progress)
@@ -116,9 +114,9 @@ class PUBagging(Engine):
             bags.append(rows.positions[bag].astype(np.int32))
         return BaggedModel(rows.encoder, tuple(members), tuple(bags), rows.notes)
 
-    def fit(self, X: Any, s: Any) -> Self:
+    def fit(self, X: Any, y: Any = None, *, s: Any = None) -> Self:
         """Also leave `oob_scores_`: the final model's out-of-bag score of each row, or NaN for one in every bag."""
-        super().fit(X, s)
+        super().fit(X, y, s=s)
         records = frame_records(as_frame(X), self._specs)
         rows = np.arange(len(records))
         parts = [self.model_.out_of_bag(records, rows[block]) for block in blocks(len(rows), 10_000)]

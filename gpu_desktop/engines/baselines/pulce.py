@@ -1,20 +1,19 @@
 """Pulce: nearest neighbours, under one distance learned on the positives and another on reliable negatives."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.densities.screening import Coder
 from gpu_desktop.engines.base import Engine, Model
 from gpu_desktop.engines.baselines.dilca import Neighbours
 from gpu_desktop.engines.coded_rows import BINS, Limits, code_rows
 from gpu_desktop.engines.settings import Number
 from gpu_desktop.features.binning import DEFAULT_BINS
 from gpu_desktop.features.records import Records
+from gpu_desktop.features.screening import Coder
 from gpu_desktop.features.training import TrainingSet
 
 _LIMITS = Limits(rows=10_000, variables=100, states=600)
@@ -40,6 +39,7 @@ class PulceModel(Model):
         return (to_negatives - to_positives) / self.unit
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Pulce(Engine):
     title = "Pulce"
     summary = (
@@ -48,12 +48,9 @@ class Pulce(Engine):
     )
     source = "Ienco and Pensa (2016). Positive and unlabeled learning in categorical data. Neurocomputing 196."
     settings = (Number("neighbours", "Neighbours", "How many of the nearest rows of each class count.", 1, 100), BINS)
-    model_: PulceModel
-
-    def __init__(self, neighbours: int = 7, bins: int = DEFAULT_BINS, random_state: Any = None) -> None:
-        self.neighbours = neighbours
-        self.bins = bins
-        self.random_state = random_state
+    model_: PulceModel = field(init=False)
+    neighbours: int = 7
+    bins: int = DEFAULT_BINS
 
     def learn(self, training: TrainingSet, seed: int, progress: Progress) -> PulceModel:
         rows = code_rows(training, self.bins, _LIMITS, seed, progress)

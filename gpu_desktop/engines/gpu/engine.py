@@ -89,6 +89,7 @@ class GpuModel(Model):
         return (self.second_stage.score_block(records) - self.centre) / self.spread
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Gpu(Engine):
     """Learn a density of the known positives, take unlikely unlabeled rows as negatives, and learn from both."""
 
@@ -96,10 +97,10 @@ class Gpu(Engine):
         "Basile, Di Mauro, Esposito, Ferilli and Vergari, "
         "Generative Probabilistic Models for Positive-Unlabeled Learning"
     )
-    binning: str
-    negatives: str
-    threshold_share: float
-    second_stage: Any
+    binning: str = "quantile"
+    negatives: str = "lowest"
+    threshold_share: float = 0.05
+    second_stage: Any = "svm"
 
     @abstractmethod
     def density_learner(self) -> DensityLearner: ...
@@ -148,6 +149,7 @@ class Gpu(Engine):
         return self.view_
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class GpuNetwork(Gpu):
     title = "GPU with a Bayesian network"
     summary = (
@@ -156,23 +158,7 @@ class GpuNetwork(Gpu):
     )
     settings = (STRUCTURE_SCORE, *_SHARED_SETTINGS)
     takes_arcs = True
-
-    def __init__(
-        self,
-        *,
-        structure_score: str = "k2",
-        binning: str = "quantile",
-        negatives: str = "lowest",
-        threshold_share: float = 0.05,
-        second_stage: Any = "svm",
-        random_state: Any = None,
-    ) -> None:
-        self.structure_score = structure_score
-        self.binning = binning
-        self.negatives = negatives
-        self.threshold_share = threshold_share
-        self.second_stage = second_stage
-        self.random_state = random_state
+    structure_score: str = "k2"
 
     def density_learner(self) -> DensityLearner:
         return DensityLearner("network", self.structure_score, self.binning)
@@ -185,21 +171,6 @@ class GpuTrees(Gpu):
         "rows least like them become negatives, and a classifier is trained on the two."
     )
     settings = _SHARED_SETTINGS
-
-    def __init__(
-        self,
-        *,
-        binning: str = "quantile",
-        negatives: str = "lowest",
-        threshold_share: float = 0.05,
-        second_stage: Any = "svm",
-        random_state: Any = None,
-    ) -> None:
-        self.binning = binning
-        self.negatives = negatives
-        self.threshold_share = threshold_share
-        self.second_stage = second_stage
-        self.random_state = random_state
 
     def density_learner(self) -> DensityLearner:
         return DensityLearner("trees", binning=self.binning)

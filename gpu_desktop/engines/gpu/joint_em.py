@@ -8,11 +8,11 @@ from scipy.special import logit
 
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.densities.network import BayesianNetwork
-from gpu_desktop.densities.screening import Coder
 from gpu_desktop.densities.trees import chow_liu
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.gpu.negatives import Evidence, Selection
 from gpu_desktop.features.records import Records
+from gpu_desktop.features.screening import Coder
 
 MOST_ROUNDS = 30
 _SETTLED = 1e-4  # nats a row

@@ -21,12 +21,11 @@ _TUNING_UNLABELED = 500
 
 @dataclass(frozen=True, eq=False)
 class MatrixModel(Model):
-    columns: list[int]
     encoder: MatrixEncoder
     classifier: KernelMachine | FittedClassifier
 
     def score_block(self, records: Records) -> Floats:
-        return self.classifier.score(self.encoder.transform(records.select(self.columns)))
+        return self.classifier.score(self.encoder.transform(records))
 
 
 def fit_second_stage(stage: Any, evidence: Evidence, selection: Selection) -> tuple[Model, str]:
@@ -45,22 +44,20 @@ def fit_second_stage(stage: Any, evidence: Evidence, selection: Selection) -> tu
         matrix, positive, sampled = examples.labelled(MOST_ROWS // 2)
         classifier = fit_classifier(stage, matrix, positive, evidence.seed, progress=evidence.progress)
         words = classifier_name(stage) + sampled
-    return MatrixModel(examples.columns, examples.encoder, classifier), f"To tell the two apart it used {words}."
+    return MatrixModel(examples.encoder, classifier), f"To tell the two apart it used {words}."
 
 
 class _Examples:
     """The training rows as a matrix, over the columns that the density kept."""
 
     def __init__(self, evidence: Evidence, selection: Selection) -> None:
-        self.evidence, self.selection = evidence, selection
-        self.columns = evidence.density.coder.columns
-        self._records = evidence.training.records.select(self.columns)
+        self.evidence, self.selection, training = evidence, selection, evidence.training
         self._random = np.random.default_rng(evidence.seed)
-        self.encoder = MatrixEncoder.fit(self._records, evidence.training.known)
+        self.encoder = MatrixEncoder.fit(training.records, training.known, evidence.density.coder.columns)
 
     def matrix(self, rows: Ints) -> Matrix:
         self.evidence.progress.check()
-        return self.encoder.transform(self._records.take(rows))
+        return self.encoder.transform(self.evidence.training.records.take(rows))
 
     def labelled(self, most: int) -> tuple[Matrix, np.ndarray, str]:
         """Return at most `most` rows of each class, which of them are positive, and words for any sampling."""

@@ -19,7 +19,7 @@ from gpu_desktop.engines.gpu.kernel_machine import (
     squared_distances,
 )
 from gpu_desktop.features.matrix import Matrix
-from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.folds import inner_folds
 from gpu_desktop.validation.measures import auc
 
 GRID = (1e-3, 1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3)  # of both gamma and C
@@ -154,5 +154,5 @@ class _Trial:
 
 
 def _splits(strata: Mask, seed: int) -> list[Split]:
-    folds = assign_folds(strata, FOLDS if len(strata) < _MANY_ROWS else _FOLDS_OF_MANY_ROWS, seed)
-    return [(np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)) for fold in np.unique(folds)]
+    folds = inner_folds(strata, FOLDS if len(strata) < _MANY_ROWS else _FOLDS_OF_MANY_ROWS, seed)
+    return [(np.flatnonzero(held), np.flatnonzero(~held)) for held in folds]

@@ -3,10 +3,10 @@
 from gpu_desktop.analysis.compare.result import (
     CompareSettings,
     Comparison,
-    Contest,
     Curves,
     Failure,
     Figures,
+    Leaderboard,
     Measure,
     MethodResult,
 )
@@ -17,7 +17,7 @@ from gpu_desktop.validation.measures import Standings
 
 FIELDS: dict[type, str] = {
     DensityView: "variables components known_likelihoods unlabeled_likelihoods cut",
-    Variable: "name column states ordered",
+    Variable: "name column states ordered cuts kind",
     Component: "network weight arcs",
     BayesianNetwork: "cardinalities parents tables",
     Arc: "parent child strength",
@@ -29,6 +29,6 @@ FIELDS: dict[type, str] = {
     Measure: "value spread",
     Curves: "recall false_alarms precision recovered",
     Failure: "name title message",
-    Contest: "standings trials best too_close all_one_class verdict",
+    Leaderboard: "standings trials best too_close all_one_class verdict:headline remarks",
     Standings: "wins ties firsts mean_ranks",
 }

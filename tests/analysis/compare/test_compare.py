@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import f1_score, roc_auc_score
 
 from gpu_desktop import make_engine
-from gpu_desktop.analysis import compare as job
+from gpu_desktop.analysis.compare import job
 from gpu_desktop.analysis.compare import plan as compare_plan
 from gpu_desktop.analysis.compare.job import compare, cross_validate
 from gpu_desktop.analysis.compare.plan import plan_with_truth, plan_without_truth
@@ -30,7 +30,7 @@ def test_the_papers_protocol_agrees_with_scikit_learn():
     prepared = prepare(TASK)
     plan = plan_with_truth(prepared.training, prepared.truth, prepared.truth_given, seed=0)
     calls = cross_validate(make_engine("pnb").learn, plan, 0.3, 0, UNWATCHED)
-    truth, folds = prepared.truth, [plan.folds == fold for fold in range(10)]
+    truth, folds = prepared.truth, [split.test for split in plan.splits]
     negative_f = [f1_score(~truth[held], ~calls.called[held]) for held in folds]
 
     figures = small_comparison(True).methods[0].by_share[0]
@@ -39,8 +39,8 @@ def test_the_papers_protocol_agrees_with_scikit_learn():
     assert figures.auc.value == pytest.approx(
         np.mean([roc_auc_score(truth[held], calls.scores[held]) for held in folds])
     )
-    assert plan.training(0, 0.3).known.sum() == round(0.3 * truth[~folds[0]].sum())
-    assert len(plan.training(0, 0.3)) == 360
+    fewer, more = (plan.with_share(plan.rows, share, 0).known for share in (0.3, 0.5))
+    assert (len(fewer), fewer.sum()) == (400, round(0.3 * truth.sum())) and more[fewer].all() and truth[more].all()
 
 
 def test_with_truth_there_is_a_ceiling_and_thirty_trials():
@@ -79,9 +79,9 @@ def test_curves_rise_from_corner_to_corner_above_chance(with_truth):
 
 
 def test_says_which_methods_are_too_close():
-    contest = compare(TASK, replace(ESTIMATED, methods=("pnb", "apnb", "naive"))).positive
-    assert {contest.best, *contest.too_close} == {"pnb", "apnb"}
-    assert "Too close to tell apart" in contest.verdict
+    leaderboard = compare(TASK, replace(ESTIMATED, methods=("pnb", "apnb", "naive"))).positive
+    assert {leaderboard.best, *leaderboard.too_close} == {"pnb", "apnb"}
+    assert "Too close to tell apart" in leaderboard.verdict
 
 
 def test_a_failure_loses_nothing_and_results_come_one_by_one(monkeypatch):
@@ -114,7 +114,7 @@ def test_options_reach_their_method_and_threads_change_nothing(monkeypatch):
 def test_groups_stay_whole_and_set_the_number_of_folds():
     dataset = dataset_of(FRAME.assign(group=np.arange(len(FRAME)) % 3))
     plan = plan_without_truth(prepare(dataset).training, seed=0)
-    assert not set(plan.training(0, 1.0).groups) & set(plan.rows.groups[plan.tested(0)])
+    assert not set(plan.rows.groups[plan.splits[0].train]) & set(plan.rows.groups[plan.splits[0].test])
     assert compare(dataset, replace(ESTIMATED, methods=("elkan-noto",))).fold_count == 3
 
 

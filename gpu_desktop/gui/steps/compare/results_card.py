@@ -70,10 +70,10 @@ class ResultsCard(Card):
         if comparison is None:
             self.chart.show_chart(None)
             return
-        headline, stop, rest = comparison.contest(negative).verdict.partition(". ")
-        self.verdict.setText(headline + stop.strip())
-        self.nuance.setText(rest)
-        self.nuance.setVisible(bool(rest))
+        leaderboard = comparison.leaderboard(negative)
+        self.verdict.setText(leaderboard.headline)
+        self.nuance.setText(leaderboard.remarks)
+        self.nuance.setVisible(bool(leaderboard.remarks))
         self.basis.setText("Against the true classes" if comparison.with_truth else "Estimates from known positives")
         self.basis.setToolTip(tooltip(" ".join(comparison.notes)))
         failed = [f"{failure.title} could not be tested: {failure.message}" for failure in comparison.failures]

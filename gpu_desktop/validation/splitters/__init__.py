@@ -1,0 +1,1 @@
+"""Ways to hold rows out: one a file, behind one interface and one registry."""
