@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
+from gpu_desktop.base.arrays import Ints
 from gpu_desktop.dataset.labels import ColumnValues, IdList, LabelSource, WholeRows
 from gpu_desktop.tables.columns.spec import ColumnSpec, Role
+from gpu_desktop.tables.columns.values import category_codes
 from gpu_desktop.tables.table import Table
 
 
@@ -27,6 +31,10 @@ class Dataset:
     @property
     def id_column(self) -> str | None:
         return self.column_for(Role.ID)
+
+    @property
+    def group_column(self) -> str | None:
+        return self.column_for(Role.GROUP)
 
     @property
     def truth_column(self) -> str | None:
@@ -53,6 +61,13 @@ class Dataset:
     def spec(self, name: str) -> ColumnSpec:
         name = self.table.column(name).name  # refuses an unknown name in the user's words
         return next(spec for spec in self.columns if spec.name == name)
+
+    def groups(self, table: Table) -> Ints | None:
+        """Number the rows of `table`, which has our columns, by group. Rows without one are not thereby related."""
+        if self.group_column is None:
+            return None
+        codes, texts = category_codes(table.column(self.group_column), self.spec(self.group_column))
+        return np.where(codes < 0, len(texts) + np.cumsum(codes < 0) - 1, codes)
 
     def with_role(self, name: str, role: Role) -> Dataset:
         """Give a column a role. Where only one column can have it, the one that had it is carried along instead."""

@@ -56,7 +56,6 @@ class Labels:
     table: Table  # the one to analyse: the user's, followed by any `appended` rows
     known: Mask
     negative: Mask
-    matched: int  # how many of the positive values, IDs or rows given were found in the user's table
     unmatched: tuple[str, ...] = ()
     repeated: tuple[str, ...] = ()  # given more than once, or naming more than one row
     appended: int = 0
@@ -173,8 +172,7 @@ def _match_values(table: Table, source: ColumnValues, progress: Progress) -> Lab
     if alike := _near_misses(column, known, ~(known | negative)):
         message = f"Column {quoted(column.name)} also has {listed(alike)}, which was not taken as positive."
         notes.append(Note("similar-labels", f"{message} If it means the same, choose it too.", warning=True))
-    matched = sum(comparable(value) in found for value in source.positive)
-    return Labels(table, known, negative, matched, unmatched, notes=tuple(notes))
+    return Labels(table, known, negative, unmatched, notes=tuple(notes))
 
 
 def _near_misses(column: TextColumn, known: Mask, unlabeled: Mask) -> list[str]:
@@ -195,7 +193,7 @@ def _match_list(table: Table, name: str | None, source: IdList, progress: Progre
     notes = _id_notes(column, unmatched, repeated, positive.loose + negative.loose)
     if note := damage_note(TextColumn.from_cells(column.name, unmatched), progress):
         notes.append(note)
-    return Labels(table, positive.rows, negative.rows, len(positive.codes), unmatched, repeated, notes=tuple(notes))
+    return Labels(table, positive.rows, negative.rows, unmatched, repeated, notes=tuple(notes))
 
 
 class _Lookup:
@@ -291,7 +289,7 @@ def _match_rows(table: Table, specs: Sequence[ColumnSpec], second: Table, progre
         notes.append(Note("appended-rows", message))
         table = appended(table, second, new, progress)
     known = np.concatenate([known, np.ones(len(new), dtype=bool)])
-    return Labels(table, known, np.zeros_like(known), len(second) - len(new), (), repeated, len(new), tuple(notes))
+    return Labels(table, known, np.zeros_like(known), (), repeated, len(new), tuple(notes))
 
 
 def _first_rows(ids: TextColumn, given: TextColumn, lookup: _Lookup) -> Ints:

@@ -16,7 +16,6 @@ from gpu_desktop.features.parsing import table_records
 from gpu_desktop.features.records import Column, Records, TermColumn
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.tables.columns.profile import column_notes
-from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.columns.values import category_codes, value_mask
 from gpu_desktop.tables.options import Note
 from gpu_desktop.tables.table import Table
@@ -52,7 +51,7 @@ def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
         rows = counted(len(duplicates), "row")
         notes.append(Note("duplicates", f"Counted as known, for repeating a known positive: {rows}."))
         duplicates = duplicates[:0]
-    training = TrainingSet(records, known, negative, np.zeros_like(known), _groups(labels.table, dataset))
+    training = TrainingSet(records, known, negative, np.zeros_like(known), groups=dataset.groups(labels.table))
     truth, truth_given = _truth(labels.table, dataset, known, notes)
     progress.update(1.0)
     return Prepared(labels.table, training, truth, truth_given, duplicates, tuple(notes))
@@ -76,17 +75,6 @@ def _varies(column: Column) -> bool:
         return False
     values = column.values
     return not np.array_equal(values, np.broadcast_to(values[:1], values.shape), equal_nan=True)
-
-
-def _groups(table: Table, dataset: Dataset) -> Ints | None:
-    name = dataset.column_for(Role.GROUP)
-    if name is None:
-        return None
-    codes, texts = category_codes(table.column(name), dataset.spec(name))
-    groups = codes.astype(np.int64)
-    alone = np.flatnonzero(groups < 0)  # rows without a group are not thereby related
-    groups[alone] = len(texts) + np.arange(len(alone))
-    return groups
 
 
 def _truth(table: Table, dataset: Dataset, known: Mask, notes: list[Note]) -> tuple[Mask | None, Mask | None]:

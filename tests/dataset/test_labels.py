@@ -24,7 +24,7 @@ def test_values_of_a_column_match_in_any_case_and_padding():
     table = table_of(status=["Yes", " yes ", "YES", "no", "", "1.0", "yes?"])
     labels, known = matched(table, ColumnValues("Status", ("yes", "1", "maybe"), ("NO",)))
     assert (known, np.flatnonzero(labels.negative).tolist()) == ([0, 1, 2, 5], [3])
-    assert (labels.matched, labels.unmatched) == (2, ("maybe",))
+    assert labels.unmatched == ("maybe",)
 
 
 def test_a_value_that_differs_by_a_full_stop_is_pointed_out():
@@ -41,7 +41,7 @@ def test_a_row_cannot_be_both_positive_and_negative():
 def test_ids_match_exactly_and_those_that_do_not_or_repeat_are_listed():
     table = table_of(id=["007", "7", "123456789012345678", "123456789012345679", "x", "x", "y"])
     labels, known = matched(table, IdList(("7", "123456789012345679", "07", "x", "y", "y")))
-    assert (known, labels.matched) == ([1, 3, 4, 5, 6], 4)
+    assert known == [1, 3, 4, 5, 6]
     assert (labels.unmatched, labels.repeated) == (("07",), ("x", "y"))
 
 
@@ -93,7 +93,7 @@ def test_whole_rows_with_their_columns_in_any_order(tmp_path):
     content = delimited(row[::-1] for row in [[name.upper() for name in HEADER], ROWS[4], new, ROWS[2]])
     source, labels, known = from_file(tmp_path, [HEADER, *ROWS], content)
     assert isinstance(source, WholeRows)
-    assert (known, labels.matched, labels.appended, rows_of(labels.table)) == ([2, 4, 40], 2, 1, [*ROWS, new])
+    assert (known, labels.appended, rows_of(labels.table)) == ([2, 4, 40], 1, [*ROWS, new])
 
 
 def test_whole_rows_without_ids_match_by_their_values(tmp_path):

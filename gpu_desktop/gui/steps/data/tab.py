@@ -16,7 +16,7 @@ from gpu_desktop.gui.steps.tab import Tab
 if TYPE_CHECKING:
     from gpu_desktop.gui.steps.data.table_page import TablePage
 
-_BREATH_MS = 20  # between filling and painting the page, which at one go would be felt as a stall
+_PAINT_DELAY_MS = 20  # between filling and painting the page, which at one go would be felt as a stall
 
 
 class DataTab(Tab):
@@ -36,9 +36,7 @@ class DataTab(Tab):
 
     def build_part(self) -> None:
         if self.page is None:
-            from gpu_desktop.gui.steps.data.table_page import (
-                TablePage,  # needs numpy, which the welcome must not wait for
-            )
+            from gpu_desktop.gui.steps.data.table_page import TablePage  # here, so that the welcome needs no numpy
 
             self.page = TablePage(self.session, self._opener)
             self.page.hide()
@@ -55,7 +53,7 @@ class DataTab(Tab):
         if self.page is not None and self.is_built:
             if is_open and self.page.isHidden():
                 self.page.setUpdatesEnabled(False)
-                QTimer.singleShot(_BREATH_MS, self.page, partial(self.page.setUpdatesEnabled, True))
+                QTimer.singleShot(_PAINT_DELAY_MS, self.page, partial(self.page.setUpdatesEnabled, True))
             self.page.setVisible(is_open)
             if is_open:
                 self.page.refresh()

@@ -113,11 +113,8 @@ class ColumnSource(QWidget):
         return ColumnValues(self.column.value, tuple(self._positive.values()), tuple(self._negative.values()))
 
     def show_dataset(self, dataset: Dataset) -> None:
-        source = (
-            dataset.positives
-            if isinstance(dataset.positives, ColumnValues)
-            else ColumnValues(likely_label(dataset), ())
-        )
+        given = dataset.positives
+        source = given if isinstance(given, ColumnValues) else ColumnValues(likely_label(dataset), ())
         self.column.offer({name: " ".join(name.splitlines()) for name in dataset.table.names})
         self.column.show_value(source.column)
         is_likely = dataset.spec(source.column).role is Role.LABEL or _LABEL_NAME.search(source.column)

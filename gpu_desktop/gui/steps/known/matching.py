@@ -54,7 +54,7 @@ def _count(dataset: Dataset, progress: Progress) -> Match:
         return Match(0, 0, len(dataset.table), problem=str(error))
     known, negative = int(labels.known.sum()), int(labels.negative.sum())
     unlabeled = len(labels.table) - known - negative
-    return Match(known, negative, unlabeled, tuple(labels.unmatched), tuple(labels.repeated), tuple(labels.notes))
+    return Match(known, negative, unlabeled, labels.unmatched, labels.repeated, labels.notes)
 
 
 class Matcher(QObject):
