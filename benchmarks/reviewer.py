@@ -13,9 +13,9 @@ import numpy as np
 from benchmarks.accuracy_tables import Case, make_case, read_tables
 from gpu_desktop.analysis.rank.job import rank
 from gpu_desktop.analysis.rank.result import RunSettings
-from gpu_desktop.analysis.rank.review import Decision, Mark, Review, keys_of
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.review.log import Decision, Mark, Review, keys_of
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.read import read_pasted
 

@@ -1,12 +1,16 @@
 """Synthetic datasets and finished studies for the tests of the jobs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gpu_desktop.analysis.rank.job import rank
 from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.review.log import Decision, Mark, Route
 from gpu_desktop.tables.columns.guess import guess_columns
 from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.read import read_pasted
@@ -29,7 +33,20 @@ def dataset_of(frame):
     return dataset
 
 
-def ranked(dataset, method="pnb", review=None):
+def ranked(dataset, method="pnb"):
     """Return the finished study and its live model."""
-    ranking, fitted = rank(dataset, RunSettings(method), review)
+    ranking, fitted = rank(dataset, RunSettings(method))
     return Study(dataset, ranking.settings, ranking), fitted
+
+
+def listed(study):
+    return Stages().listing(study)
+
+
+def reviewed(study, rows):
+    """Return the study with these rows marked, one by one, by a reviewer who is never wrong."""
+    review = study.review
+    for row in rows:
+        mark = Mark.CONFIRMED if study.ranking.truth[row] else Mark.REJECTED
+        review = review.deciding([Decision(int(row), mark, route=Route.LIST)])
+    return replace(study, review=review)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from gpu_desktop.analysis.compare.result import Comparison
 from gpu_desktop.analysis.rank.result import Ranking, RunSettings
-from gpu_desktop.analysis.rank.review import Review
+from gpu_desktop.analysis.rank.revision import Revision
 from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.review.log import Review
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Change it with `dataclasses.replace`. When the table or its ID column changes, see `review.carry_over`."""
+    """Change it with `dataclasses.replace`. The review names rows of the ranking's table."""
 
     dataset: Dataset
     settings: RunSettings = field(default_factory=RunSettings)
@@ -20,6 +21,8 @@ class Study:
     comparison: Comparison | None = None
     compared_dataset: Dataset | None = None  # what `comparison` was run on
     review: Review = field(default_factory=Review)
+    revision: Revision | None = None  # what the list has learned from the review; `Stages.listing` keeps it in step
+    frozen_at: int | None = None  # the order learns from no more than this many marks
     own_share: float | None = None  # the user's figure for the hidden share
     budget: int | None = None  # rows that the user can review; None until they say
 

@@ -53,7 +53,7 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
 def influence_charts(ranking: Ranking) -> list[Chart]:
     """Chart the columns that matter and, where there is text, the words. One lone column says nothing new."""
     texts = {spec.name for spec in ranking.dataset.features if spec.kind in (Kind.TEXT, Kind.VALUES)}
-    top = ranking.reasons[:_TOP_ROWS]
+    top = list(ranking.reasons.values())[:_TOP_ROWS]
     words = Counter(reason.text for row in top for reason in row if reason.effect > 0 and reason.column in texts)
     charts = [_columns_chart(ranking.influences)] if len(ranking.influences) > 1 or not words else []
     return [*charts, _words_chart(words, len(top))] if words else charts

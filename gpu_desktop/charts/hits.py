@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gpu_desktop.analysis.rank.outlook import Outlook
-from gpu_desktop.analysis.rank.result import Ranking
+from gpu_desktop.analysis.rank.listing import Listing
+from gpu_desktop.analysis.rank.verdict import review_budget
 from gpu_desktop.charts.chart import Chart, add_legend, plain_axes
 from gpu_desktop.charts.palette import Palette
 
@@ -22,26 +22,25 @@ _HELP = (
 )
 
 
-def hits_chart(ranking: Ranking, view: Outlook, budget: int, promised: bool = True) -> Chart | None:
+def hits_chart(listing: Listing) -> Chart | None:
     """Without a promise there is only the truth to draw, if any: the curve would claim what the verdict withholds."""
-    if not promised and ranking.truth is None:
+    view, budget, promised = listing.estimate, review_budget(listing), listing.estimate.can_promise
+    truth = None if listing.ranking.truth is None else listing.ranking.truth[listing.rows]
+    if not promised and truth is None:
         return None
 
     def draw(figure: Figure, palette: Palette) -> None:
         axes = plain_axes(figure, palette, "Rows reviewed, from the top", "Real finds")
-        last = min(len(ranking.rows), max(2 * budget, min(2 * view.hidden.estimate, 4 * budget), 10))
+        last = min(len(listing.rows), max(2 * budget, min(2 * view.hidden.estimate, 4 * budget), 10))
         k = np.unique(np.append(np.linspace(0, last, 300).round().astype(int), budget))
-        chance = view.chance if promised or ranking.truth is None else float(ranking.truth.mean())
+        chance = view.share if promised or truth is None else float(truth.mean())
         if promised:
-            expected, low, high = (
-                np.interp(k, np.append(0, view.hits.k), np.append(0, curve))
-                for curve in (view.hits.expected, view.hits.low, view.hits.high)
-            )
+            expected, low, high = view.hit_curve(k)
             axes.fill_between(k, low, high, color=palette.accent, alpha=0.16, linewidth=0)
             axes.plot(k, expected, color=palette.accent, linewidth=2, label="Expected")
             axes.plot(budget, expected[k == budget], "o", color=palette.accent, mec=palette.surface, clip_on=False)
-        if ranking.truth is not None:
-            found = np.append(0, np.cumsum(ranking.truth[:last]))[k]
+        if truth is not None:
+            found = np.append(0, np.cumsum(truth[:last]))[k]
             axes.plot(k, found, color=palette.series[1], linewidth=1.3, label="True")
         axes.plot([0, last], [0, chance * last], color=palette.muted, linestyle=":", linewidth=1.5, label="Chance")
         axes.axvline(budget, color=palette.muted, linewidth=0.9, linestyle="--", label=f"Top {budget:,}")

@@ -1,6 +1,6 @@
 """Words that the window and the report share."""
 
-from gpu_desktop.analysis.rank.review import Decision
+from gpu_desktop.review.log import Decision
 
 STRUCTURE_TITLE = "How the columns go together among known positives"
 NOT_CAUSES = "Arrows are not causes: they only show which columns tell about each other."

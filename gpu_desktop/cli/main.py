@@ -12,6 +12,7 @@ from gpu_desktop.base.errors import InputError
 PROGRAM = "gpu-desktop"
 COMMANDS = {
     "rank": "rank the unlabeled rows of a table",
+    "export": "write the list of a saved project, with no new fit",
     "compare": "cross-validate methods side by side",
     "score": "apply a saved project to another table",
     "reproduce": "run the GPU paper's published folds",

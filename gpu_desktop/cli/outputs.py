@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from gpu_desktop.analysis.rank.listing import Listing
+from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import check_target
+from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.inputs import whole_number
+from gpu_desktop.cli.terminal import tell, warn
+from gpu_desktop.export.candidates import write_candidates
 from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.export.ranked import check_table_target
+from gpu_desktop.export.summary import write_summary
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -21,6 +27,47 @@ def add_list_flags(parser: ArgumentParser) -> None:
     group.add_argument("--top", type=partial(whole_number, 1), metavar="K", help="write only the K best rows")
     group.add_argument("--out-separator", choices=_SEPARATORS, help="between the cells of a CSV file (default: comma)")
     group.add_argument("--out-decimal", choices=_DECIMAL_MARKS, help="the decimal mark of its numbers")
+
+
+def add_result_flags(parser: ArgumentParser) -> None:
+    """The outputs that `rank` and `export` share."""
+    add_list_flags(parser)
+    flag = parser.add_argument_group("other outputs").add_argument
+    flag("--all-rows", action="store_true", help="list known and decided rows too, with a status column")
+    flag("--summary", type=Path, metavar="FILE.json", help="counts and warnings, for programs")
+    flag("--save", type=Path, metavar="PROJECT", help="a .gpuproj file, for the window or for score")
+    flag("--report", type=Path, metavar="FILE", help="a self-contained HTML report")
+
+
+def check_result_targets(flags: Namespace, inputs: Sequence[Path | None]) -> None:
+    check_targets(flags.out, [flags.summary, flags.save, flags.report], inputs)
+    if flags.report is not None and flags.report.suffix.lower() == ".pdf":
+        raise InputError("--report writes HTML, so end its name in .html. The window can save the report as a PDF.")
+
+
+def write_results(listing: Listing, flags: Namespace, progress: Progress) -> None:
+    rows = (listing.all_rows() if flags.all_rows else listing.rows)[: flags.top]
+    write_candidates(flags.out, listing, rows, csv_options(flags), progress.part(0, 0.6), flags.all_rows)
+    if flags.summary is not None:
+        write_summary(flags.summary, listing)
+    # Most runs want neither of these, and their libraries take a second to load.
+    if flags.save is not None:
+        from gpu_desktop.project.file import save_project
+
+        save_project(flags.save, listing.study, progress.part(0.6, 0.8))
+    if flags.report is not None:
+        from gpu_desktop.export.report import write_report
+
+        write_report(flags.report, listing, progress.part(0.8, 1))
+
+
+def tell_result(listing: Listing) -> None:
+    for sentence in (*listing.ranking.notes, *listing.ranking.description):
+        tell(sentence)
+    for check in listing.ranking.checks:
+        warn(check.message)
+    answer = verdict(listing)
+    tell("\n".join(filter(None, (answer.headline, answer.hidden, answer.assumption, answer.caution, answer.actual))))
 
 
 def csv_options(flags: Namespace) -> CsvOptions:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gpu_desktop.analysis.rank.fitting import refit
+from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.base.errors import InputError, counted
 from gpu_desktop.cli.outputs import add_list_flags, check_targets, csv_options
 from gpu_desktop.cli.reading import add_reading_flags, apply_column_flags, read_options
@@ -25,13 +25,13 @@ def run(flags: Namespace) -> None:
         study = load_project(flags.project, progress.part(0, 0.05))
         if study.ranking is None:
             raise InputError(f"{flags.project.name} holds no ranked list. Open it, run a method and save it again.")
-        fitted = refit(study.ranking, progress.part(0.05, 0.3))
-        if fitted.warning:
-            warn(fitted.warning)
+        stages = Stages()
+        if warning := stages.fitted(study.ranking, progress.part(0.05, 0.3)).warning:
+            warn(warning)
         count, warnings = write_scores(
             flags.out,
-            study,
-            fitted,
+            stages.listing(study, progress.quiet()),
+            stages,
             flags.table,
             read_options(flags),
             flags.top,

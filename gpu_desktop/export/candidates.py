@@ -1,80 +1,92 @@
 """Which columns a ranked list, a scored table and a list of decisions have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from gpu_desktop.analysis.explain.reasons import reasons_text
-from gpu_desktop.analysis.explain.result import Reason
-from gpu_desktop.analysis.rank.fitting import Fitted
-from gpu_desktop.analysis.rank.outlook import outlook
-from gpu_desktop.analysis.rank.result import Ranking
-from gpu_desktop.analysis.rank.review import Decision, decisions_by_row
+from gpu_desktop.analysis.rank.listing import STATUSES, Listing
+from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.score.job import Adjust, ScoredTable, scored_table
-from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.dataset.keys import find_keys
+from gpu_desktop.dataset.keys import record_keys
 from gpu_desktop.export.output import CsvOptions, NumberOutput, Output, TextOutput
 from gpu_desktop.export.ranked import AS_THEY_CAME, write_chunks, write_table
 from gpu_desktop.export.run_settings import run_settings
+from gpu_desktop.review.log import Decision
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role, id_column_name
 from gpu_desktop.tables.options import GUESS_ALL, Note, ReadOptions
 from gpu_desktop.tables.table import Table, TextColumn
 
+_DECISION_FIELDS = ("decision", "note", "reviewer", "time", "route")
+
 
 def write_candidates(
     target: Path,
-    study: Study,
-    positions: Ints | None = None,
+    listing: Listing,
+    rows: Ints | None = None,
     options: CsvOptions = AS_THEY_CAME,
     progress: Progress = UNWATCHED,
+    with_status: bool = False,
 ) -> None:
-    """Write the whole list, or the given positions of it. Once there are decisions, they fill two last columns."""
-    ranking = _ranking(study)
-    positions = np.arange(len(ranking.rows)) if positions is None else np.asarray(positions)
-    rows = ranking.rows[positions]
+    """Write the list, or the given rows. `with_status` is for lists of all rows, which are ranked among each other."""
+    ranking, decisions = listing.ranking, listing.study.review.by_row
+    rows = listing.rows if rows is None else rows
+    status = listing.statuses()[rows]
+    chances = np.isin(status, (STATUSES.index("known"), STATUSES.index("confirmed"))).astype(float)
+    positions = listing.positions[rows]
+    chances[positions >= 0] = listing.estimate.probabilities[positions[positions >= 0]]
+    ranks = np.argsort(listing.all_rows())[rows] + 1 if with_status else positions + 1
+    explained = {row: reasons_text(found) for row, found in (ranking.reasons | listing.revision.reasons).items()}
     columns = _ranked_columns(
         ranking.table,
         ranking.dataset.columns,
         rows,
-        ranks=positions + 1,
+        ranks=ranks if ranks.all() else np.where(ranks, ranks, np.nan),
         places=rows,
-        scores=ranking.scores[positions],
-        probabilities=outlook(ranking, study.own_share).probabilities[positions],
-        reasons=_reasons_column(ranking.reasons, positions),
+        scores=listing.revision.scores[rows],
+        probabilities=chances,
+        reasons=_sparse_column("reasons", explained, rows),
     )
-    if decisions := decisions_by_row(study.review, ranking.table, ranking.dataset.id_column, progress.quiet()):
-        picks = np.full(len(ranking.table), len(decisions))
-        picks[list(decisions)] = np.arange(len(decisions))
-        columns += _decision_columns([*decisions.values(), Decision(None)], picks[rows])
-    _write(target, columns, study, options, progress)
+    if decisions:
+        fields = _DECISION_FIELDS if with_status else _DECISION_FIELDS[:2]
+        columns += [_sparse_column(name, _cells(decisions, name), rows) for name in fields]
+    if with_status:
+        columns.append(TextOutput("status", TextColumn.from_cells("", STATUSES), status))
+    _write(target, columns, listing, options, progress)
 
 
 def write_decisions(
-    target: Path, study: Study, options: CsvOptions = AS_THEY_CAME, progress: Progress = UNWATCHED
+    target: Path, listing: Listing, options: CsvOptions = AS_THEY_CAME, progress: Progress = UNWATCHED
 ) -> None:
-    """Write every decision, also on rows that a re-ranking took off the list or that the table no longer has."""
-    ranking, decisions = _ranking(study), study.review.decisions
-    if not decisions:
+    """Write every decision in the order made, also on records that the table no longer has."""
+    ranking, review = listing.ranking, listing.study.review
+    if not review.decisions:
         raise InputError("There are no decisions to export yet. Mark some candidates first.")
-    rows = find_keys(ranking.table, ranking.dataset.id_column, list(decisions), progress=progress.quiet())
-    columns: list[Output] = [
-        TextOutput("record", TextColumn.from_cells("", decisions), spec=ColumnSpec("", Kind.CATEGORY, Role.ID)),
-        *_decision_columns(list(decisions.values()), np.arange(len(decisions))),
-    ]
+    keys = dict(
+        zip(review.by_row, record_keys(ranking.table, ranking.dataset.id_column, [*review.by_row]), strict=True)
+    )
+    names = (keys[record] if isinstance(record, int) else record.key for record in review.decisions)
+    made = dict(enumerate(review.decisions.values()))
+    fields = [_sparse_column(name, _cells(made, name), np.arange(len(made))) for name in _DECISION_FIELDS]
+    columns = [TextOutput("record", TextColumn.from_cells("", names), spec=ColumnSpec("", Kind.CATEGORY, Role.ID))]
+    columns += fields[:2]
     for column, spec in zip(ranking.table.columns, ranking.dataset.columns, strict=True):
-        cells = TextColumn.from_cells(column.name, (column.cell(row) if row >= 0 else "" for row in rows))
-        columns.append(TextOutput(column.name, cells, spec=spec))
-    _write(target, columns, study, options, progress)
+        cells = (
+            column.cell(each) if isinstance(each, int) else dict(each.cells).get(column.name, "")
+            for each in review.decisions
+        )
+        columns.append(TextOutput(column.name, TextColumn.from_cells(column.name, cells), spec=spec))
+    _write(target, columns + fields[2:], listing, options, progress)
 
 
 def write_scores(
     target: Path,
-    study: Study,
-    fitted: Fitted,
+    listing: Listing,
+    stages: Stages,
     table: Path,
     reading: ReadOptions = GUESS_ALL,
     top: int | None = None,
@@ -82,14 +94,14 @@ def write_scores(
     progress: Progress = UNWATCHED,
     adjust: Adjust | None = None,
 ) -> tuple[int, tuple[Note, ...]]:
-    """Score another table with the study's model and write it best first. Return its row count and any warnings."""
-    with scored_table(_ranking(study), fitted, table, reading, top, study.own_share, adjust, progress) as scored:
+    """Score another table with the list's model and write it best first. Return its row count and any warnings."""
+    with scored_table(listing, stages, table, reading, top, adjust, progress) as scored:
         write_chunks(
             target,
             _scored_chunks(scored),
             options,
-            inputs=(table, *study.dataset.input_paths),
-            settings=[("Scored table", table.name), *_settings(target, study)],
+            inputs=(table, *listing.study.dataset.input_paths),
+            settings=[("Scored table", table.name), *_settings(target, listing)],
             progress=progress.quiet(),
         )
     return scored.row_count, scored.warnings
@@ -106,7 +118,7 @@ def _scored_chunks(scored: ScoredTable) -> Iterator[list[Output]]:
             places=part.rows,
             scores=part.scores,
             probabilities=part.probabilities,
-            reasons=_reasons_column(part.reasons, rows),
+            reasons=_sparse_column("reasons", dict(enumerate(map(reasons_text, part.reasons))), rows),
         )
 
 
@@ -115,7 +127,7 @@ def _ranked_columns(
     specs: Sequence[ColumnSpec],
     rows: Ints,
     *,
-    ranks: Ints,
+    ranks: Ints | Floats,
     places: Ints,
     scores: Floats,
     probabilities: Floats,
@@ -128,7 +140,7 @@ def _ranked_columns(
     id_column = id_column_name(specs)
     identity = NumberOutput("row", places + 1) if id_column is None else users.pop(id_column)
     return [
-        NumberOutput("rank", ranks),
+        NumberOutput("rank", ranks, decimals=0),
         identity,
         NumberOutput("score", scores, decimals=6),
         NumberOutput("probability", probabilities, decimals=6),
@@ -137,29 +149,21 @@ def _ranked_columns(
     ]
 
 
-def _reasons_column(reasons: Sequence[Sequence[Reason]], positions: Ints) -> TextOutput:
-    texts = TextColumn.from_cells("reasons", [*map(reasons_text, reasons), ""])
-    return TextOutput("reasons", texts, np.minimum(positions, len(reasons)))
+def _sparse_column(name: str, cells: Mapping[int, str], rows: Ints) -> TextOutput:
+    """A column that is empty but for the given cells, by row."""
+    picks = np.full(max(rows.max(initial=0), *cells, 0) + 1, len(cells))
+    picks[list(cells)] = np.arange(len(cells))
+    return TextOutput(name, TextColumn.from_cells(name, [*cells.values(), ""]), picks[rows])
 
 
-def _decision_columns(decisions: Sequence[Decision], picks: Ints) -> list[Output]:
-    marks = TextColumn.from_cells("decision", (str(decision.mark or "") for decision in decisions))
-    notes = TextColumn.from_cells("note", (decision.note for decision in decisions))
-    return [TextOutput(column.name, column, picks) for column in (marks, notes)]
+def _cells(decisions: Mapping[int, Decision], field: str) -> dict[int, str]:
+    return {row: str(getattr(made, "mark" if field == "decision" else field) or "") for row, made in decisions.items()}
 
 
-def _write(target: Path, columns: list[Output], study: Study, options: CsvOptions, progress: Progress) -> None:
-    write_table(
-        target, columns, options, inputs=study.dataset.input_paths, settings=_settings(target, study), progress=progress
-    )
+def _write(target: Path, columns: Sequence[Output], listing: Listing, options: CsvOptions, progress: Progress) -> None:
+    write_table(target, columns, options, listing.study.dataset.input_paths, _settings(target, listing), progress)
 
 
-def _settings(target: Path, study: Study) -> list[tuple[str, str]]:
+def _settings(target: Path, listing: Listing) -> list[tuple[str, str]]:
     """Only a workbook has room for them, and they take a moment to work out."""
-    return run_settings(study) if target.suffix.lower() == ".xlsx" else []
-
-
-def _ranking(study: Study) -> Ranking:
-    if study.ranking is None:
-        raise InputError("There is no ranked list yet. Run a method first.")
-    return study.ranking
+    return run_settings(listing) if target.suffix.lower() == ".xlsx" else []

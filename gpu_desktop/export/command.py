@@ -34,7 +34,7 @@ def repeat_command(study: Study) -> str:
     for name, value in flags:
         if value is not None:
             words += [f"--{name}={value}"] if str(value).startswith("-") else [f"--{name}", str(value)]
-    caveats = "; ".join(_caveats(ranking))
+    caveats = "; ".join(_caveats(study, ranking))
     return shlex.join(words) + (f"  # {caveats}" if caveats else "")
 
 
@@ -79,14 +79,14 @@ def _reading_flags(options: ReadOptions) -> Iterator[Flag]:
     yield "footer", options.footer_rows
 
 
-def _caveats(ranking: Ranking) -> Iterator[str]:
+def _caveats(study: Study, ranking: Ranking) -> Iterator[str]:
     dataset, settings = ranking.dataset, ranking.settings
     if dataset.table.path is None:
         yield f"first save the pasted table as {_TABLE}"
     if not isinstance(dataset.positives, ColumnValues) and dataset.positives_path is None:
         yield f"first save the pasted IDs as {_POSITIVES}"
     window_only = {
-        "review decisions": len(ranking.reviewed_scores),
+        "review decisions": study.review.decisions,
         "forbidden or required arcs": settings.forbidden_arcs or settings.required_arcs,
         "repeated records counted as known": dataset.duplicates_are_known,
     }

@@ -38,7 +38,7 @@ class NumberOutput:
         decimals = self.decimals if values.dtype.kind == "f" else 0
         if decimals is not None and np.abs(values).max(initial=0) < 10.0 ** (15 - decimals):
             return _fixed_point(values, decimals)
-        texts = list(map(f"%.{decimals}f".__mod__ if decimals else repr, values.tolist()))
+        texts = list(map(repr if decimals is None else f"%.{decimals}f".__mod__, values.tolist()))
         for position in np.flatnonzero(~np.isfinite(values)):
             texts[position] = ""
         return texts

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.about import NAME, bundled
-from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import atomic_write
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.charts.palette import LIGHT
@@ -22,19 +21,17 @@ class _Picture:
     height: int
 
 
-def write_report(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
-    page = report_page(study, progress)
-    with atomic_write(target, study.dataset.input_paths) as draft:
+def write_report(target: Path, listing: Listing, progress: Progress = UNWATCHED) -> None:
+    page = report_page(listing, progress)
+    with atomic_write(target, listing.study.dataset.input_paths) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")
 
 
-def report_page(study: Study, progress: Progress = UNWATCHED, paper: tuple[int, int] | None = None) -> str:
+def report_page(listing: Listing, progress: Progress = UNWATCHED, paper: tuple[int, int] | None = None) -> str:
     """Return the HTML. Given the size of a sheet of `paper` in pixels, it keeps to what Qt's text engine can set."""
     from gpu_desktop.charts.rendering import render_file  # loads matplotlib
 
-    if study.ranking is None:
-        raise InputError("There is no ranked list to report on yet. Run a method first.")
-    content = report_content(study, progress.stage("Gathering the report", 0, 0.1))
+    content = report_content(listing, progress.stage("Gathering the report", 0, 0.1))
     pictures = {}
     for chart in progress.stage("Drawing the charts", 0.1, 1).over(content.charts):
         data = base64.b64encode(render_file(chart, ".png", titled=False)).decode()

@@ -3,17 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-import numpy as np
-
 from gpu_desktop.analysis.compare.result import Comparison
 from gpu_desktop.analysis.explain.reasons import reasons_text
-from gpu_desktop.analysis.rank.audit import audit_sentence
-from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
-from gpu_desktop.analysis.rank.review import Decision, Mark, decisions_by_row, tally
-from gpu_desktop.analysis.rank.verdict import Verdict, suggested_budget, verdict
+from gpu_desktop.analysis.rank.verdict import Verdict, audit_text, review_budget, tally_text, verdict
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.bars import influence_charts
@@ -27,6 +22,7 @@ from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.comparison import ComparisonTable, comparison_tables
+from gpu_desktop.review.log import Mark
 from gpu_desktop.tables.columns.spec import Role
 
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 50
@@ -97,31 +93,25 @@ class ReportContent:
         return [*filter(None, [self.hits]), *self.model_charts, *(self.comparison.charts if self.comparison else ())]
 
 
-def report_content(study: Study, progress: Progress) -> ReportContent:
-    ranking = study.ranking
-    assert ranking is not None
-    view, engine = outlook(ranking, study.own_share), engine_class(ranking.settings.method)
-    budget = min(study.budget or suggested_budget(view), len(ranking.rows))
-    said = verdict(ranking, view, budget)
-    decisions = decisions_by_row(study.review, ranking.table, ranking.dataset.id_column, progress)
-    so_far = [str(tally(decisions, ranking, view))] if decisions and said.hits is not None else []
+def report_content(listing: Listing, progress: Progress) -> ReportContent:
+    study, ranking, decisions = listing.study, listing.ranking, listing.study.review.by_row
+    engine, budget, said = engine_class(ranking.settings.method), review_budget(listing), verdict(listing)
     comparison = study.comparison if study.compared_dataset == ranking.dataset else None
     compared = [engine_class(method.name) for method in comparison.methods] if comparison else []
-    top = ranking.rows[: min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)].tolist()
+    top = listing.rows[: min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)].tolist()
     decided = sorted(set(decisions) - set(top), key=lambda row: ([*Mark, None].index(decisions[row].mark), row))
-    chances = None if said.hits is None else view.probabilities
     return ReportContent(
         title=f"Candidates in {ranking.table.name}",
         day=date.today().isoformat(),
         verdict=said,
-        review=" ".join([*so_far, audit_sentence(study.review)]).strip(),
+        review=f"{tally_text(study.review)} {audit_text(study.review)}".strip(),
         warnings=_warnings(study, ranking),
-        hits=hits_chart(ranking, view, budget, said.hits is not None),
+        hits=hits_chart(listing),
         id_heading=ranking.dataset.id_column or "Row",
-        candidates=_candidates(ranking, chances, decisions, top),
-        decided=_candidates(ranking, chances, decisions, decided[:_MOST_DECIDED]),
+        candidates=_candidates(listing, top),
+        decided=_candidates(listing, decided[:_MOST_DECIDED]),
         more_decided=len(decided[_MOST_DECIDED:]),
-        data=_data(ranking),
+        data=_data(listing),
         notes=list(ranking.notes),
         model_charts=_model_charts(ranking),
         comparison=_comparison_part(comparison) if comparison else None,
@@ -143,21 +133,19 @@ def _warnings(study: Study, ranking: Ranking) -> list[str]:
     return warnings
 
 
-def _candidates(
-    ranking: Ranking, chances: Floats | None, decisions: dict[int, Decision], rows: list[int]
-) -> list[Candidate]:
-    """A row that a re-ranking took off the list has no rank, and without a promise no row has a chance."""
+def _candidates(listing: Listing, rows: list[int]) -> list[Candidate]:
+    """A decided row has no rank, and without a promise no row has a chance."""
+    ranking = listing.ranking
     ids = ranking.dataset.id_column and ranking.table.column(ranking.dataset.id_column)
-    positions = {int(ranking.rows[at]): int(at) for at in np.flatnonzero(np.isin(ranking.rows, rows))}
 
     def candidate(row: int) -> Candidate:
-        at = positions.get(row)
+        chance, reasons = listing.chance(row), listing.reasons(row)
         return Candidate(
-            "–" if at is None else f"{at + 1:,}",
+            "–" if chance is None else f"{listing.positions[row] + 1:,}",
             shortened(ids.cell(row), 80) if ids else f"{row + 1:,}",
-            "–" if at is None or chances is None else chance_text(chances[at]),
-            "" if at is None or at >= len(ranking.reasons) else shortened(reasons_text(ranking.reasons[at]), 400),
-            decision_text(decisions.get(row)),
+            chance_text(chance) if chance is not None and listing.estimate.can_promise else "–",
+            "" if reasons is None else shortened(reasons_text(reasons), 400),
+            decision_text(listing.study.review.by_row.get(row)),
         )
 
     return [candidate(row) for row in rows]
@@ -173,20 +161,18 @@ def _sources(engines: list[type[Engine]]) -> list[str]:
     return [f"{'; '.join(names)}: {source}" for source, names in titles.items()]
 
 
-def _data(ranking: Ranking) -> list[tuple[str, str]]:
+def _data(listing: Listing) -> list[tuple[str, str]]:
+    ranking = listing.ranking
     dataset, table = ranking.dataset, ranking.dataset.table
     known = f"{len(ranking.known_rows):,}, from a separate list"
     if isinstance(dataset.positives, ColumnValues):
         values = listed(dataset.positives.positive, 20)
         known = f"{len(ranking.known_rows):,}, where {quoted(dataset.positives.column)} is {values}"
-    settled = len(ranking.confirmed_rows) + len(ranking.rejected_rows)
+    marks = [mark for _, mark in listing.revision.marked]
     counts = {
-        "Known negatives, left off the list": len(ranking.table)
-        - len(ranking.rows)
-        - len(ranking.known_rows)
-        - settled,
-        "Confirmed in review, used as positives": len(ranking.confirmed_rows),
-        "Rejected in review, used as negatives": len(ranking.rejected_rows),
+        "Known negatives, left off the list": len(ranking.negative_rows),
+        "Confirmed in review": marks.count(Mark.CONFIRMED),
+        "Rejected in review": marks.count(Mark.REJECTED),
         "Lines of the file skipped": table.reading.skipped_count,
     }
     unseen: dict[str, list[str]] = {}
@@ -198,7 +184,7 @@ def _data(ranking: Ranking) -> list[tuple[str, str]]:
     return [
         ("Table", f"{table.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"),
         ("Known positives", known),
-        ("Unlabeled rows, ranked", f"{len(ranking.rows):,}"),
+        ("Unlabeled rows, ranked", f"{len(listing.rows):,}"),
         *((name, f"{count:,}") for name, count in counts.items() if count),
         (f"Columns used ({len(ranking.features):,})", listed(ranking.features, _MOST_NAMES)),
         *((why, listed(names, _MOST_NAMES)) for why, names in unseen.items()),

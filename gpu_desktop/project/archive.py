@@ -36,6 +36,11 @@ class Archive:
                     member.write(json.dumps(array[block].tolist()).encode() + b"\n")
         return self._names[id(array)]
 
+    def hold(self, array: np.ndarray) -> str:
+        """Return a name under which `fetch` gives an array that a migration has made."""
+        self._arrays[name := f"held/{len(self._arrays)}"] = array
+        return name
+
     def fetch(self, name: str) -> np.ndarray:
         if name not in self._arrays:
             self._progress.update(len(self._arrays) / len(self._file.filelist))

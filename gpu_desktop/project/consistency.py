@@ -13,7 +13,9 @@ def check_study(study: Study) -> None:
     _check_dataset(study.dataset)
     _require(study.own_share is None or 0 <= study.own_share <= 1, "the hidden share")
     if study.ranking is not None:
-        _check_ranking(study.ranking)
+        _check_ranking(study.ranking, study.revision.scores if study.revision else None)
+        rows = [record for record in study.review.records if isinstance(record, int)]
+        _require(_are_positions(np.array(rows, dtype=int), len(study.ranking.table)), "the decisions")
 
 
 def _check_dataset(dataset: Dataset) -> None:
@@ -27,15 +29,16 @@ def _check_table(table: Table) -> None:
         _require(_are_positions(column.codes, len(column.texts)), "a column's cells")
 
 
-def _check_ranking(ranking: Ranking) -> None:
+def _check_ranking(ranking: Ranking, revised_scores: np.ndarray | None) -> None:
     _check_dataset(ranking.dataset)
     _check_table(ranking.table)
-    for rows in (ranking.rows, ranking.known_rows, ranking.confirmed_rows, ranking.rejected_rows):
-        _require(_are_positions(rows, len(ranking.table)), "the ranked rows")
-    for scores, rows in ((ranking.scores, ranking.rows), (ranking.known_scores, ranking.known_rows)):
-        _require(scores.shape == rows.shape and len(rows) > 0 and bool(np.isfinite(scores).all()), "the scores")
-    for truth in (ranking.truth, ranking.truth_given):
-        _require(truth is None or truth.shape == ranking.rows.shape, "the true classes")
+    for rows in (ranking.rows, ranking.known_rows):
+        _require(len(rows) > 0 and _are_positions(rows, len(ranking.table)), "the ranked rows")
+    _require(not ranking.is_listed[ranking.known_rows].any(), "the known rows")
+    for by_row in (ranking.held_out, ranking.members, ranking.truth, ranking.truth_given, revised_scores):
+        _require(
+            by_row is None or (len(by_row) == len(ranking.table) and bool(np.isfinite(by_row).all())), "the scores"
+        )
     _require(set(ranking.features) <= set(ranking.table.names), "the features")
 
 

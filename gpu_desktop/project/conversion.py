@@ -16,8 +16,10 @@ from gpu_desktop.analysis.study import Study
 from gpu_desktop.dataset.labels import LabelSource
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.project.archive import Archive
+from gpu_desktop.project.migration import study_from_format_1
 from gpu_desktop.project.schema import FIELDS
 from gpu_desktop.project.schema.dataset import SOURCE_TAGS
+from gpu_desktop.review.log import MissingRecord, Record
 from gpu_desktop.tables.table import Table
 
 
@@ -32,6 +34,9 @@ def schema_converter() -> Converter:
     converter.register_unstructure_hook(Path, Path.as_posix)
     for plain_type in (bool, int, float):  # numpy's scalars pass for these, but JSON refuses them
         converter.register_unstructure_hook_func(partial(operator.is_, plain_type), plain_type)
+    converter.register_structure_hook(
+        Record, lambda plain, _: plain if isinstance(plain, int) else converter.structure(plain, MissingRecord)
+    )
     return converter
 
 
@@ -56,6 +61,8 @@ def study_from_plain(plain: dict[str, Any], archive: Archive) -> Study:
     converter = schema_converter()
     converter.register_structure_hook_func(_is_array, lambda name, _: archive.fetch(name))
     tables = converter.structure(plain["tables"], list[Table])
+    if plain["format"] == 1:
+        study_from_format_1(plain["study"], tables, archive)
     converter.register_structure_hook(Table, lambda number, _: tables[number])
     _add_unions(converter)
     return converter.structure(plain["study"], Study)

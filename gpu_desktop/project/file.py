@@ -16,7 +16,6 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.project.archive import Archive
 from gpu_desktop.project.consistency import check_study
 from gpu_desktop.project.conversion import study_from_plain, study_to_plain
-from gpu_desktop.project.migration import from_format_1
 
 SUFFIX = ".gpuproj"
 FORMAT = 2
@@ -52,8 +51,6 @@ def load_project(path: Path, progress: Progress = UNWATCHED) -> Study:
             _check_size(path, file)
             index = json.loads(file.read(_INDEX))
             _check_format(path, index)
-            if index["format"] == 1:
-                from_format_1(index["study"])
             study = study_from_plain(index, Archive(file, progress.stage("Opening the project")))
         check_study(study)
     except InputError:

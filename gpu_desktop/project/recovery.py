@@ -10,30 +10,22 @@ import json
 import secrets
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-import cattrs
 from filelock import FileLock, Timeout
 
-from gpu_desktop.analysis.rank.review import Review
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import atomic_write
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.project.file import SUFFIX, load_project, save_project
+from gpu_desktop.project.conversion import schema_converter
+from gpu_desktop.project.file import FORMAT, SUFFIX, load_project, save_project
+from gpu_desktop.project.migration import review_from_format_1
+from gpu_desktop.review.log import Review
 
-
-@dataclass(frozen=True)
-class _Latest:
-    """What changes often and is quick to write. It names the copy that it belongs with."""
-
-    copy: str
-    project_path: str | None
-    review: Review
-    own_share: float | None
-    budget: int | None
+_OFTEN_CHANGED = ("frozen_at", "own_share", "budget")  # kept beside the review, as they are quick to write
 
 
 class Recovery:
@@ -79,10 +71,15 @@ class Recovery:
             name = secrets.token_hex(4) + SUFFIX
             save_project(self._folder / name, study, progress)
             self._copied, self._copy = study, name
-        origin = str(project_path) if project_path else None
-        latest = _Latest(self._copy, origin, study.review, study.own_share, study.budget)
+        latest = {
+            "format": FORMAT,
+            "copy": self._copy,
+            "project_path": str(project_path) if project_path else None,
+            "review": schema_converter().unstructure(study.review),
+            **{name: getattr(study, name) for name in _OFTEN_CHANGED},
+        }
         with atomic_write(self._latest) as draft:
-            draft.write_text(json.dumps(cattrs.unstructure(latest)), encoding="utf-8")
+            draft.write_text(json.dumps(latest), encoding="utf-8")
         for copy in self._folder.glob(f"*{SUFFIX}"):
             if copy.name != self._copy:
                 with suppress(PermissionError):  # held by a virus scanner on Windows; the next call removes it
@@ -91,14 +88,23 @@ class Recovery:
     def restore(self, progress: Progress = UNWATCHED) -> tuple[Study, Path | None]:
         """Return the work, and the project file that it belonged to if it had one."""
         try:
-            latest = cattrs.structure(json.loads(self._latest.read_bytes()), _Latest)
-        except (OSError, ValueError, cattrs.BaseValidationError) as error:
+            latest = json.loads(self._latest.read_bytes())
+            study = load_project(self._folder / latest["copy"], progress)
+            if "format" not in latest:
+                table, dataset = (
+                    (study.ranking or study.dataset).table,
+                    study.ranking.dataset if study.ranking else study.dataset,
+                )
+                latest |= {"review": review_from_format_1(latest["review"], table, dataset.id_column), "frozen_at": 0}
+            review = schema_converter().structure(latest["review"], Review)
+            study = replace(study, review=review, **{name: latest[name] for name in _OFTEN_CHANGED})
+        except InputError:
+            raise
+        except (OSError, ValueError, LookupError, TypeError) as error:
             raise InputError(
                 f"The recovery copy in {self._folder} is damaged. Open your last saved project."
             ) from error
-        study = load_project(self._folder / latest.copy, progress)
-        study = replace(study, review=latest.review, own_share=latest.own_share, budget=latest.budget)
-        return study, Path(latest.project_path) if latest.project_path else None
+        return study, Path(latest["project_path"]) if latest["project_path"] else None
 
     def clear(self) -> None:
         """Forget the work, as it has been saved or given up."""

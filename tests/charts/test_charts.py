@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from gpu_desktop.analysis.explain.result import Reason
-from gpu_desktop.analysis.rank.outlook import outlook
 from gpu_desktop.charts.bars import influence_charts, reasons_chart
 from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.comparison import comparison_charts
@@ -12,9 +11,11 @@ from gpu_desktop.charts.distributions import likelihood_chart, score_chart
 from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.palette import LIGHT
 from gpu_desktop.charts.rendering import build_figure, render_pixels
+from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.tables.columns.spec import Kind
 from tests.comparisons import small_comparison
 from tests.shown_studies import small_study
+from tests.studies import listed
 
 
 def lines_of(chart):
@@ -33,13 +34,14 @@ def test_a_histogram_loses_no_row(values):
 
 
 def test_the_verdict_chart_passes_through_the_promise_and_the_truth():
-    ranking = small_study().ranking
-    view = outlook(ranking)
-    lines = lines_of(hits_chart(ranking, view, 40))
-    assert round(np.interp(40, *lines["Expected"].T)) == view.hits_in_top(40).estimate
-    assert np.interp(40, *lines["True"].T) == ranking.truth[:40].sum()
-    assert "Expected" not in lines_of(hits_chart(ranking, view, 40, promised=False))
-    assert hits_chart(replace(ranking, truth=None), view, 40, promised=False) is None
+    study = replace(small_study(), budget=40)
+    listing = listed(study)
+    lines = lines_of(hits_chart(listing))
+    assert round(np.interp(40, *lines["Expected"].T)) == listing.estimate.hits(40).estimate
+    assert np.interp(40, *lines["True"].T) == study.ranking.truth[listing.rows[:40]].sum()
+    noise = replace(study.ranking, checks=(Check("no-signal", ""),))
+    assert "Expected" not in lines_of(hits_chart(listed(replace(study, ranking=noise))))
+    assert hits_chart(listed(replace(study, ranking=replace(noise, truth=None)))) is None
 
 
 def test_the_words_chart_counts_the_top_rows_that_a_word_speaks_for():
@@ -47,7 +49,9 @@ def test_the_words_chart_counts_the_top_rows_that_a_word_speaks_for():
     specs = tuple(replace(spec, kind=Kind.TEXT) if spec.name == "colour" else spec for spec in ranking.dataset.columns)
     pump, against, number = Reason("colour", "pump", 1.0), Reason("colour", "dna", -1.0), Reason("size", "9", 1.0)
     reasons = ((pump, number), (pump, against), (pump,), ())
-    charts = influence_charts(replace(ranking, dataset=replace(ranking.dataset, columns=specs), reasons=reasons))
+    charts = influence_charts(
+        replace(ranking, dataset=replace(ranking.dataset, columns=specs), reasons=dict(enumerate(reasons)))
+    )
     axes = build_figure(charts[1]).axes[0]
     assert ([label.get_text() for label in axes.get_yticklabels()], axes.patches[0].get_width()) == (["pump"], 0.75)
     assert len(influence_charts(ranking)) == 1

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from gpu_desktop.analysis.rank.outlook import outlook
 from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.diagnostics.checks import apply_remedy
 from gpu_desktop.tables.columns.spec import Role
-from tests.studies import dataset_of, labelled_frame, ranked
+from tests.studies import dataset_of, labelled_frame, listed, ranked
 
 
 def checks_of(dataset):
@@ -42,10 +41,11 @@ def test_a_column_that_marks_all_real_positives_is_no_leak():
 def test_a_leak_is_named_withholds_the_promise_and_has_a_remedy(leak):
     frame = labelled_frame()
     dataset = with_extra(frame, leak((frame.known == "yes").to_numpy(), np.random.default_rng(0)))
-    ranking = ranked(dataset)[0].ranking
+    listing = listed(ranked(dataset)[0])
+    ranking = listing.ranking
     (check,) = (check for check in ranking.checks if check.code == "leak")
     assert check.column == "extra"
-    assert verdict(ranking, outlook(ranking)).hits is None
+    assert verdict(listing).hits is None
     assert checks_of(apply_remedy(dataset, check)) == {}
 
 
@@ -55,11 +55,10 @@ def test_a_row_number_used_as_a_feature_is_named(cells):
 
 
 def test_no_signal_withholds_the_promise():
-    ranking = ranked(dataset_of(labelled_frame().drop(columns=["colour", "size"])))[0].ranking
-    view = outlook(ranking)
-    assert ranking.has_check("no-signal")
-    assert verdict(ranking, view).hits is None
-    assert (view.hidden.low, view.hidden.high) == (0, len(ranking.rows))
+    listing = listed(ranked(dataset_of(labelled_frame().drop(columns=["colour", "size"])))[0])
+    assert listing.ranking.has_check("no-signal")
+    assert verdict(listing).hits is None
+    assert np.ptp(listing.estimate.probabilities) == 0
 
 
 @pytest.mark.parametrize(("known", "warned"), [(14, True), (15, False)])
@@ -84,10 +83,12 @@ def test_known_positives_from_one_corner_widen_the_range():
     frame = labelled_frame(rows=1500)
     frame["known"] = np.where((frame.truth == "yes") & (frame.noise < -0.4), "yes", "")
     dataset = dataset_of(frame)
-    ranking = ranked(dataset)[0].ranking
+    listing = listed(ranked(dataset)[0])
+    ranking = listing.ranking
     (check,) = (check for check in ranking.checks if check.code == "biased-labels")
-    view = outlook(ranking)
+    view = listing.estimate
     assert check.column == "noise"
-    assert view.hidden.low <= ranking.truth.sum() <= view.hidden.high
-    assert "not look typical" in verdict(ranking, view).caution
-    assert ranked(apply_remedy(dataset, check))[0].ranking.truth[:200].mean() > 0.9
+    assert view.hidden.low <= ranking.truth[ranking.rows].sum() <= view.hidden.high
+    assert "not look typical" in verdict(listing).caution
+    mended = ranked(apply_remedy(dataset, check))[0].ranking
+    assert mended.truth[mended.rows[:200]].mean() > 0.9

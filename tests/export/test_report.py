@@ -3,8 +3,6 @@ from html.parser import HTMLParser
 
 import pytest
 
-from gpu_desktop.analysis.rank.outlook import outlook
-from gpu_desktop.analysis.rank.review import Decision, Mark, Review, keys_of
 from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.base.about import VERSION
 from gpu_desktop.base.errors import Cancelled, InputError
@@ -14,15 +12,17 @@ from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
 from gpu_desktop.export.report import write_report
 from gpu_desktop.export.report_content import report_content
+from gpu_desktop.review.log import Decision, Mark, Review
 from tests.comparisons import small_comparison
 from tests.shown_studies import HOSTILE, hostile_study, small_study
+from tests.studies import listed
 
 
 class Page(HTMLParser):
     def __init__(self, study, folder):
         super().__init__()
         self.text, self.tags, self.links = "", [], []
-        write_report(folder / "report.html", study)
+        write_report(folder / "report.html", listed(study))
         self.feed((folder / "report.html").read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
@@ -38,10 +38,10 @@ def test_the_report_holds_all_that_is_needed_to_judge_and_repeat_the_run(tmp_pat
     study = replace(study, budget=30, comparison=small_comparison(True), compared_dataset=study.dataset)
     ranking, page = study.ranking, Page(study, tmp_path)
     for wanted in (
-        verdict(ranking, outlook(ranking), 30).headline,
+        verdict(listed(study)).headline,
         "The top 30 candidates",
         ranking.table.column("name").cell(ranking.rows[29]),
-        next(reason.text for reason in ranking.reasons[0] if reason.effect > 0),
+        next(reason.text for reason in ranking.reasons[ranking.rows[0]] if reason.effect > 0),
         'Left out: true classes, only for checking"truth"',
         study.comparison.positive.verdict,
         engine_class("gpu-bn").source,
@@ -56,7 +56,7 @@ def test_the_report_holds_all_that_is_needed_to_judge_and_repeat_the_run(tmp_pat
 def test_markup_stays_text_and_nothing_is_fetched(tmp_path):
     study = hostile_study()
     ranking = replace(study.ranking, checks=(Check("leak", f"warned {HOSTILE}"),))
-    review = Review({keys_of(ranking, ranking.rows[:1])[0]: Decision(Mark.CONFIRMED, f"noted {HOSTILE}")})
+    review = Review().deciding([Decision(int(ranking.rows[0]), Mark.CONFIRMED, f"noted {HOSTILE}")])
     page = Page(replace(study, ranking=ranking, review=review), tmp_path)
     assert "script" not in page.tags
     assert all(link.startswith("data:image/png;base64,") for link in page.links)
@@ -66,11 +66,9 @@ def test_markup_stays_text_and_nothing_is_fetched(tmp_path):
 
 def test_decisions_below_the_top_are_reported_too():
     study = small_study()
-    review = Review({keys_of(study.ranking, study.ranking.rows[-1:])[0]: Decision(Mark.REJECTED, "wrong species")})
-    content = report_content(replace(study, review=review), Progress())
-    assert [(row.rank, row.decision) for row in content.decided] == [
-        (str(len(study.ranking.rows)), "Rejected · wrong species")
-    ]
+    review = Review().deciding([Decision(int(study.ranking.rows[-1]), Mark.REJECTED, "wrong species")])
+    content = report_content(listed(replace(study, review=review)), Progress())
+    assert [(row.rank, row.decision) for row in content.decided] == [("–", "Rejected · wrong species")]
 
 
 def test_results_of_other_inputs_are_not_passed_off_as_current(tmp_path):
@@ -86,7 +84,7 @@ def test_a_report_that_cannot_be_made_leaves_the_old_file(tmp_path):
     target = tmp_path / "report.html"
     target.write_text("kept")
     with pytest.raises(InputError, match="no ranked list"):
-        write_report(target, replace(small_study(), ranking=None))
+        write_report(target, listed(replace(small_study(), ranking=None)))
     with pytest.raises(Cancelled):
-        write_report(target, small_study(), Progress(should_stop=lambda: True))
+        write_report(target, listed(small_study()), Progress(should_stop=lambda: True))
     assert target.read_text() == "kept"

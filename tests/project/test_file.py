@@ -10,17 +10,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gpu_desktop.analysis.rank.audit import draw_audit
+from gpu_desktop.analysis.explain.result import Influence
 from gpu_desktop.analysis.rank.job import rank
 from gpu_desktop.analysis.rank.result import RunSettings
-from gpu_desktop.analysis.rank.review import Decision, Mark, Review
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.dataset.labels import IdList, WholeRows
 from gpu_desktop.project import file
+from gpu_desktop.project.conversion import schema_converter
 from gpu_desktop.project.file import load_project, save_project
+from gpu_desktop.project.schema import FIELDS
+from gpu_desktop.review.log import Action, Decision, Mark, MissingRecord, Review, SpotChecks
 from tests.comparisons import small_comparison
-from tests.studies import dataset_of, labelled_frame
+from tests.studies import dataset_of, labelled_frame, listed
 
 
 @pytest.fixture(scope="module")
@@ -30,11 +32,22 @@ def study():
         "gpu-bn", {"threshold_share": 0.1, "binning": "width"}, 3, required_arcs=(("size", "colour"),)
     )
     ranking, _ = rank(dataset, settings)
-    review = Review(
-        {"id:R0001#1": Decision(Mark.CONFIRMED, "größer\nals", np.float64(0.5))}, draw_audit(ranking, 30, 5)
+    rows = ranking.rows[:3].tolist()
+    review = Review().after(
+        Action(spot_checks=SpotChecks((rows[0], MissingRecord("gone", (("name", "X"),))), (0.1, 0.2)))
     )
+    review = review.deciding(Decision(row, Mark.CONFIRMED, "größer\nals", chance=np.float64(0.5)) for row in rows)
+    revision = listed(Study(dataset, settings, ranking, review=review)).revision
     return Study(
-        dataset, settings, ranking, small_comparison(True), dataset, review, own_share=0.2, budget=np.int64(30)
+        dataset,
+        settings,
+        ranking,
+        small_comparison(True),
+        dataset,
+        review,
+        revision,
+        own_share=0.2,
+        budget=np.int64(30),
     )
 
 
@@ -80,11 +93,20 @@ def test_a_changed_dataset_comes_back_beside_its_stale_results(study, tmp_path, 
     assert loaded.ranking_is_stale
 
 
+def test_the_stored_names_are_those_of_the_schema_and_not_the_codes(monkeypatch):
+    monkeypatch.setitem(FIELDS, Influence, "name:column weight")
+    assert schema_converter().unstructure(Influence("size", 1.0)) == {"name": "size", "weight": 1.0}
+    assert schema_converter().structure({"name": "size", "weight": 1.0}, Influence) == Influence("size", 1.0)
+    monkeypatch.setitem(FIELDS, Influence, "name weight")
+    with pytest.raises(AssertionError, match="column"):
+        schema_converter().unstructure(Influence("size", 1.0))
+
+
 def test_a_pickle_inside_is_refused(saved):
     def plant(index, members):
         buffer = io.BytesIO()
         np.save(buffer, np.array([{}], dtype=object), allow_pickle=True)
-        members[index["study"]["ranking"]["scores"]] = buffer.getvalue()
+        members[index["study"]["ranking"]["held_out"]] = buffer.getvalue()
 
     rewrite(saved, plant)
     with pytest.raises(InputError, match="damaged"):

@@ -1,17 +1,22 @@
 """Files that released versions wrote. They hold synthetic data, and must never be remade."""
 
 import csv
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from gpu_desktop.analysis.rank.review import Decision, Mark, decisions_by_row
 from gpu_desktop.cli.main import run_command
 from gpu_desktop.export.report import report_page
 from gpu_desktop.project.file import load_project
+from gpu_desktop.project.recovery import Recovery
+from gpu_desktop.review.log import Mark, MissingRecord
 from gpu_desktop.tables.columns.spec import Kind
+from tests.studies import listed
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1.gpuproj"
+FOLDER = FORMAT_1.with_suffix("")  # beside each project, the list that its version exported from it
 
 
 @pytest.fixture(scope="module")
@@ -40,20 +45,64 @@ def test_the_settings_and_results_come_back(study):
     assert (settings.method, settings.options, settings.seed) == ("gpu-bn", {"binning": "width"}, 3)
     assert settings.required_arcs == (("size", "colour"),)
     assert ranking.table.column("name").cells(ranking.rows[:3]).tolist() == ["R0055", "R0069", "R0044"]
-    assert (ranking.scores[0], ranking.hidden.estimate) == pytest.approx((2.612153, 0.441187))
-    assert ranking.reasons[0][0].text == "size = 13,65 (high)"
+    assert ranking.scores[0] == pytest.approx(2.612153)
+    assert ranking.reasons[ranking.rows[0]][0].text == "size = 13,65 (high)"
     assert [method.name for method in study.comparison.methods] == ["pnb", "naive"]
     assert (study.own_share, study.budget, study.ranking_is_stale) == (0.25, 30, False)
-    assert "R0055" in report_page(study)
+    assert "R0055" in report_page(listed(study))
 
 
 def test_the_decisions_find_their_rows(study):
-    assert decisions_by_row(study.review, study.dataset.table, "name") == {
-        31: Decision(Mark.CONFIRMED, "größer als erwartet", 0.9),
-        59: Decision(Mark.REJECTED, "", 0.8),
-        101: Decision(Mark.UNSURE, "ask again", 0.7),
+    assert {row: (made.mark, made.note, made.chance) for row, made in study.review.decisions.items()} == {
+        31: (Mark.CONFIRMED, "größer als erwartet", 0.9),
+        59: (Mark.REJECTED, "", 0.8),
+        101: (Mark.UNSURE, "ask again", 0.7),
     }
-    assert len(study.review.audit.keys) == 5
+    assert len(study.review.spot_checks.records) == 5
+
+
+def read(path):
+    with path.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("name", ["reranked", "no-id", "id-list", "whole-rows"])
+def test_a_project_exports_the_list_that_its_own_version_did(name, tmp_path):
+    project, out = str(FOLDER / f"{name}.gpuproj"), tmp_path / "out.csv"
+    then = read(FOLDER / f"{name}.csv")
+    columns = [column for column in then[0] if column not in ("rank", "probability")]
+
+    def cells(rows):
+        return [tuple(row[column] for column in columns) for row in rows]
+
+    assert run_command(["export", project, "--out", str(out), "--save", str(tmp_path / "again.gpuproj")]) == 0
+    assert cells(read(out)) == cells(row for row in then if row["decision"] not in ("confirmed", "rejected"))
+    assert run_command(["export", str(tmp_path / "again.gpuproj"), "--out", str(out), "--all-rows"]) == 0
+    assert set(cells(then)) < set(cells(read(out)))
+    assert {row["note"] for row in read(out)} == {"", "checked twice", "ask again", "only a note", "'=1+1"}
+
+
+def test_a_reranked_project_keeps_its_audit_and_a_mark_without_a_record():
+    study = load_project(FOLDER / "reranked.gpuproj")
+    assert study.review.decisions[MissingRecord("id:GONE#1", (("name", "GONE"),))].note == "left the table"
+    assert (len(study.review.decisions), study.review.spot_checks.population) == (11, 40)
+    assert [study.review.decisions[row].mark for row in study.review.spot_checks.records].count(Mark.REJECTED) == 3
+    assert load_project(FOLDER / "reranked.gpuproj").review == study.review
+    assert len(listed(replace(study, frozen_at=None)).rows) == len(study.ranking.rows) - 8
+
+
+def test_work_that_was_out_of_date_or_not_yet_run_opens_as_such():
+    stale, unranked = (load_project(FOLDER / f"{name}.gpuproj") for name in ("no-id", "unranked"))
+    assert (stale.ranking_is_stale, stale.comparison_is_stale, len(stale.comparison.methods)) == (True, False, 2)
+    assert (unranked.ranking, len(unranked.dataset.positives.negative)) == (None, 5)
+
+
+def test_a_recovery_folder_is_restored_with_its_latest_marks(tmp_path):
+    shutil.copytree(FOLDER / "recovery", tmp_path / "crashed")
+    (recovery,) = Recovery.left_by_crashes(tmp_path)
+    study, origin = recovery.restore()
+    assert (len(study.review.by_row), study.budget, origin) == (12, 15, Path("synthetic.gpuproj"))
+    assert list(study.review.by_row)[6:] == study.ranking.rows[10:16].tolist()
 
 
 def test_it_still_scores_a_new_table(tmp_path):

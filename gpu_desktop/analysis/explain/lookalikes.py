@@ -29,7 +29,7 @@ class Lookalikes:
         self._columns = table_records(ranking.table, specs, progress).columns
         weights = np.array([influence.weight for influence in influences]) + 1e-9
         self._weights = weights / weights.sum()
-        known = np.concatenate([ranking.known_rows, ranking.confirmed_rows])
+        known = ranking.known_rows
         self._known = known[:: -(-len(known) // _MOST_KNOWN)]
         self._spreads = [_spread(column) for column in self._columns]
 

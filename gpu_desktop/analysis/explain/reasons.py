@@ -19,6 +19,7 @@ from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.parallel import blocks, map_tasks
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import Model
+from gpu_desktop.engines.update import Update
 from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.records import Column, NumberColumn, Records, TermColumn, with_values
 from gpu_desktop.tables.columns.spec import Kind
@@ -59,7 +60,9 @@ class Explainer:
         if len(names) > _MOST_EXPLAINING:
             self.notes = (f"Reasons are drawn from the {_MOST_EXPLAINING} most influential of {len(names):,} columns.",)
 
-    def explain(self, rows: Ints, progress: Progress = UNWATCHED) -> list[tuple[Reason, ...]]:
+    def explain(
+        self, rows: Ints, progress: Progress = UNWATCHED, update: Update | None = None
+    ) -> list[tuple[Reason, ...]]:
         """Return the reasons of some rows of the fitted table, strongest first."""
         held_out = self._fitted.engine.held_out_
         folds = held_out.folds[rows]
@@ -73,7 +76,9 @@ class Explainer:
         def explain_block(batch: tuple[Model, Ints]) -> list[tuple[Reason, ...]]:
             model, picked = batch[0], rows[batch[1]]
             records = self._fitted.training.records.take(picked)
-            return self._reasons(model, records, self._fitted.table, picked, progress.quiet())
+            return self._reasons(
+                update.applied_to(model) if update else model, records, self._fitted.table, picked, progress.quiet()
+            )
 
         reasons: list[tuple[Reason, ...]] = [()] * len(rows)
         for (_, positions), found in zip(batches, map_tasks(explain_block, batches, progress), strict=True):
@@ -81,12 +86,15 @@ class Explainer:
                 reasons[position] = row_reasons
         return reasons
 
-    def explain_new(self, table: Table, records: Records, progress: Progress = UNWATCHED) -> list[tuple[Reason, ...]]:
+    def explain_new(
+        self, table: Table, records: Records, progress: Progress = UNWATCHED, update: Update | None = None
+    ) -> list[tuple[Reason, ...]]:
         """Return the reasons for each row of another table, which the final model scores."""
 
         def explain_block(block: slice) -> list[tuple[Reason, ...]]:
             rows = np.arange(block.start, block.stop)
-            return self._reasons(self._fitted.engine.model_, records.take(block), table, rows, progress.quiet())
+            model = update.applied_to(self._fitted.engine.model_) if update else self._fitted.engine.model_
+            return self._reasons(model, records.take(block), table, rows, progress.quiet())
 
         parts = map_tasks(explain_block, blocks(len(records), self._rows_in_a_block()), progress)
         return [row_reasons for part in parts for row_reasons in part]

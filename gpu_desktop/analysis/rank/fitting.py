@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gpu_desktop.analysis.rank.result import Ranking, RunSettings
-from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.registry import build_engine
-from gpu_desktop.features.prepare import prepare
+from gpu_desktop.features.prepare import Prepared
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.tables.table import Table
 
@@ -25,25 +24,15 @@ class Fitted:
     warning: str = ""  # set if this is a refit that disagrees with the stored scores
 
 
-def fit(table: Table, training: TrainingSet, settings: RunSettings, progress: Progress) -> Fitted:
+def fit(prepared: Prepared, settings: RunSettings, progress: Progress) -> Fitted:
     engine = build_engine(settings.method, {**settings.options, "random_state": settings.seed})
-    training = replace(training, forbidden_arcs=settings.forbidden_arcs, required_arcs=settings.required_arcs)
-    return Fitted(engine.fit_training(training, progress), training, table, settings.seed)
+    training = replace(prepared.training, forbidden_arcs=settings.forbidden_arcs, required_arcs=settings.required_arcs)
+    return Fitted(engine.fit_training(training, progress), training, prepared.table, settings.seed)
 
 
-def with_review(training: TrainingSet, confirmed: Ints, rejected: Ints) -> TrainingSet:
-    """Label the rows that were settled in review. What the dataset itself says of a row comes first."""
-    known, negative, unlabeled = training.known.copy(), training.negative.copy(), training.unlabeled
-    known[confirmed[unlabeled[confirmed]]] = True
-    negative[rejected[unlabeled[rejected]]] = True
-    return replace(training, known=known, negative=negative, reviewed=unlabeled & (known | negative))
-
-
-def refit(ranking: Ranking, progress: Progress = UNWATCHED) -> Fitted:
+def refit(ranking: Ranking, prepared: Prepared, progress: Progress = UNWATCHED) -> Fitted:
     """Fit the model of a stored ranking again, and check that it still gives that ranking's scores."""
-    prepared = prepare(ranking.dataset, progress.stage("Preparing the table", 0, 0.1))
-    training = with_review(prepared.training, ranking.confirmed_rows, ranking.rejected_rows)
-    fitted = fit(prepared.table, training, ranking.settings, progress.stage("Rebuilding the model", 0.1, 1))
+    fitted = fit(prepared, ranking.settings, progress.stage("Rebuilding the model"))
     scores = fitted.engine.held_out_.scores[ranking.rows]
     if np.allclose(scores, ranking.scores, rtol=0, atol=0.01 * float(np.std(ranking.scores)) + 1e-9):
         return fitted

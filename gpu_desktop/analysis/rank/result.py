@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from gpu_desktop.analysis.explain.result import Influence, Reason
 from gpu_desktop.base.arrays import Floats, Ints, Mask
@@ -11,7 +14,6 @@ from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.registry import DEFAULT_ENGINE
 from gpu_desktop.engines.settings import SettingValue
-from gpu_desktop.estimates.hidden_share import HiddenShare
 from gpu_desktop.tables.table import Table
 
 
@@ -26,32 +28,42 @@ class RunSettings:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The ranked list and all that was learned on the way. A *row* counts in `table`, a *position* in the list."""
+    """The first list, and all that was learned on the way. It owes nothing to review decisions; see `Listing`."""
 
     dataset: Dataset
     settings: RunSettings
     table: Table  # the dataset's table, plus any known positives from a second file
     features: tuple[str, ...]  # the columns that the method saw
-
+    held_out: Floats  # for each row, its score from a model that did not learn from it
     rows: Ints  # the unlabeled rows, best first
-    scores: Floats  # held out, one for each of `rows`
-    reasons: tuple[tuple[Reason, ...], ...]  # for the first positions, strongest first; `reasons.explain` gives others
-    truth: Mask | None  # for each of `rows`, if there is a column of true classes
+    known_rows: Ints
+    reasons: dict[int, tuple[Reason, ...]]  # by row, for the top of the list; strongest first
+    truth: Mask | None  # for each row, if there is a column of true classes
     truth_given: Mask | None
-
-    known_rows: Ints  # as the dataset names them, without those confirmed in review
-    known_scores: Floats  # held out
-    confirmed_rows: Ints  # review decisions that this ranking learned from, and that are therefore off the list
-    rejected_rows: Ints
-    reviewed_scores: Floats  # held-out scores of those rows, in no order
-
-    hidden: HiddenShare  # of the rows that were unlabeled before any review; see `outlook` for the rows left
     influences: tuple[Influence, ...]  # strongest first
     density: DensityView | None
     checks: tuple[Check, ...]
     description: tuple[str, ...]  # what the method did
     notes: tuple[str, ...]  # what was done with the data
     versions: dict[str, str]  # of this program and the libraries that computed it
+    members: Floats | None = None  # for each row, the held-out score of each member of a blend
+
+    @property
+    def scores(self) -> Floats:
+        return self.held_out[self.rows]
+
+    @property
+    def known_scores(self) -> Floats:
+        return self.held_out[self.known_rows]
+
+    @cached_property
+    def is_listed(self) -> Mask:
+        return np.bincount(self.rows, minlength=len(self.table)) > 0
+
+    @cached_property
+    def negative_rows(self) -> Ints:
+        """The rows that the dataset itself calls negative."""
+        return np.setdiff1d(np.flatnonzero(~self.is_listed), self.known_rows)
 
     def has_check(self, code: str) -> bool:
         return any(check.code == code for check in self.checks)

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gpu_desktop.analysis.explain.reasons import EXPLAINED_ROWS, Explainer
+from gpu_desktop.analysis.explain.reasons import EXPLAINED_ROWS
 from gpu_desktop.analysis.explain.result import Reason
-from gpu_desktop.analysis.rank.fitting import Fitted
-from gpu_desktop.analysis.rank.outlook import outlook
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
+from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.score.spool import Spool, temporary_spool
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError, listed
@@ -50,16 +50,18 @@ class ScoredTable:
 
 @contextmanager
 def scored_table(
-    ranking: Ranking,
-    fitted: Fitted,
+    listing: Listing,
+    stages: Stages,
     path: Path,
     options: ReadOptions = GUESS_ALL,
     top: int | None = None,
-    own_share: float | None = None,
     adjust: Adjust | None = None,
     progress: Progress = UNWATCHED,
 ) -> Iterator[ScoredTable]:
     """Score every row of a file. Its columns are matched by name; the parts can be read until the context ends."""
+    ranking, update = listing.ranking, stages.update_of(listing, progress.quiet())
+    model = stages.fitted(ranking, progress.quiet()).engine.model_
+    model = model if update is None else update.applied_to(model)
     with temporary_spool(top, progress) as spool:
         features: list[ColumnSpec] = []
         for chunk in read_chunks(path, options, progress.stage("Scoring the rows", 0, 0.7)):
@@ -68,28 +70,30 @@ def scored_table(
                 specs = _all_specs(ranking, chunk, features, options)
                 on_columns = column_notes(chunk, specs, progress.quiet())
             records = table_records(chunk, features, progress.quiet())
-            spool.add(chunk, fitted.engine.model_.score(records, progress.quiet()))
+            spool.add(chunk, model.score(records, progress.quiet()))
         notes = (*chunk.reading.notes, *on_columns)
-        parts = _parts(ranking, fitted, spool, features, own_share, progress.stage("Writing the list", 0.7, 1))
+        parts = _parts(listing, stages, spool, features, progress.stage("Writing the list", 0.7, 1))
         yield ScoredTable(spool.count, specs, tuple(note for note in notes if note.warning), parts)
 
 
 def _parts(
-    ranking: Ranking,
-    fitted: Fitted,
+    listing: Listing,
+    stages: Stages,
     spool: Spool,
     features: list[ColumnSpec],
-    own_share: float | None,
     progress: Progress,
 ) -> Iterator[ScoredPart]:
-    calibration = outlook(ranking, own_share).calibration
     rank = 1
     for table, rows, scores in spool.best_first(progress):
         reasons = []
         if rank == 1:
             records = table_records(table, features, progress.quiet()).take(slice(EXPLAINED_ROWS))
-            reasons = Explainer(fitted, progress.quiet()).explain_new(table, records, progress.quiet())
-        yield ScoredPart(table, rank, rows, scores, calibration(scores), reasons)
+            explainer, update = (
+                stages.explainer(listing.ranking, progress.quiet()),
+                stages.update_of(listing, progress.quiet()),
+            )
+            reasons = explainer.explain_new(table, records, progress.quiet(), update)
+        yield ScoredPart(table, rank, rows, scores, listing.estimate.probability_of(scores), reasons)
         rank += len(rows)
 
 

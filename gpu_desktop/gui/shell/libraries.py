@@ -13,7 +13,6 @@ def load_tabs(progress: Progress) -> dict[Step, type[Tab]]:
     # A full collection holds the GIL, and takes longer with each library: so none while loading, nor later of these.
     gc.disable()
     try:
-        import gpu_desktop.gui.steps.data.table_page
         from gpu_desktop.gui.steps.known.tab import KnownTab
 
         progress.check()
@@ -25,10 +24,6 @@ def load_tabs(progress: Progress) -> dict[Step, type[Tab]]:
         from gpu_desktop.gui.steps.model.tab import ModelTab
 
         progress.check()
-        import gpu_desktop.analysis.rank.job
-        import gpu_desktop.charts.rendering
-        import gpu_desktop.dataset.new_version
-        import gpu_desktop.project.recovery  # noqa: F401
 
         _spare_from_collection()
     finally:

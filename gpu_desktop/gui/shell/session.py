@@ -9,21 +9,23 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from gpu_desktop.base.progress import Progress
 from gpu_desktop.gui.shell.worker import Job, Worker
 from gpu_desktop.gui.widgets.messages import Level, Offer
 
 if TYPE_CHECKING:
     from gpu_desktop.analysis.rank.fitting import Fitted
+    from gpu_desktop.analysis.rank.listing import Listing
     from gpu_desktop.analysis.rank.result import Ranking
-    from gpu_desktop.analysis.rank.review import Review
+    from gpu_desktop.analysis.rank.stages import Stages
     from gpu_desktop.analysis.study import Study
     from gpu_desktop.dataset.dataset import Dataset
+    from gpu_desktop.review.log import Review
 
 
 class Step(IntEnum):
@@ -36,7 +38,7 @@ class Step(IntEnum):
 
 
 class Session(QObject):
-    """One window's work. Marks are made on a ranking, so the keys of `study.review` follow `study.ranking.dataset`."""
+    """One window's work. It changes only by `update`, which replaces the study."""
 
     changed = Signal()  # the study, its live model, or whether it is saved or being ranked
     replaced = Signal()  # other work was opened; comes before its `changed`
@@ -51,7 +53,7 @@ class Session(QObject):
         self.saves = Worker(self)  # saving waits for nothing
         self.is_open = False
         self.project_path: Path | None = None
-        self.fitted: Fitted | None = None  # the live model of `study.ranking`; see `with_model`
+        self._stages: Stages | None = None
         self._study: Study | None = None
         self._saved: Study | None = None
         self._model_users: list[Callable[[Fitted], object]] = []
@@ -98,9 +100,16 @@ class Session(QObject):
         return self.is_open and self.study.ranking_is_stale
 
     @property
-    def uses_decisions(self) -> bool:
-        """Whether the present ranking has learned from review decisions."""
-        return self.study.ranking is not None and len(self.ranking.reviewed_scores) > 0
+    def stages(self) -> Stages:
+        from gpu_desktop.analysis.rank.stages import Stages
+
+        self._stages = self._stages or Stages()
+        return self._stages
+
+    @property
+    def has_model(self) -> bool:
+        """Whether the ranking's model is at hand; see `with_model`."""
+        return self.stages.is_fitted(self.ranking)
 
     @property
     def inputs(self) -> tuple[Path | None, ...]:
@@ -120,7 +129,7 @@ class Session(QObject):
         for worker in (self.worker, self.lookups, self.inquiries):
             worker.cancel_all(but_lasting=True)
         self._study, self._saved = study, None if unsaved else study
-        self.is_open, self.project_path, self.fitted = study is not None, project_path, None
+        self.is_open, self.project_path, self._stages = study is not None, project_path, None
         self.notify("")
         self.replaced.emit()
         self.changed.emit()
@@ -138,7 +147,8 @@ class Session(QObject):
         self.update(settings=replace(self.study.settings, **changes))
 
     def mark_saved(self, study: Study, path: Path) -> None:
-        self._saved, self.project_path = study, path
+        is_current = all(vars(self.study)[name] is value for name, value in vars(study).items() if name != "revision")
+        self._saved, self.project_path = self.study if is_current else study, path
         self.changed.emit()
 
     def go_to(self, step: Step) -> None:
@@ -155,38 +165,25 @@ class Session(QObject):
     def refuse(self, text: str) -> None:
         self.notify(text, "error")
 
-    def run(self, with_decisions: bool | None = None, then: Step | None = Step.CANDIDATES) -> None:
-        """Rank the dataset. Unless told, it learns from the review decisions if the present ranking did."""
-        study = self.study
-        if with_decisions is None:
-            with_decisions = self.uses_decisions
+    def keep_revision(self, listing: Listing) -> None:
+        """Store what the list has learned. It follows from the rest, so saved work stays saved."""
+        if listing.ranking is self.study.ranking and listing.revision is not self.study.revision:
+            is_saved, self._study = not self.is_unsaved, replace(self.study, revision=listing.revision)
+            self._saved = self._study if is_saved else self._saved
 
-        def work(progress: Progress) -> tuple[Ranking, Fitted, Review]:
-            from gpu_desktop.analysis.rank.job import rank
-
-            review = _review_for(study, study.dataset, progress.quiet())
-            return *rank(study.dataset, study.settings, review if with_decisions else None, progress), review
-
+    def run(self, then: Step | None = Step.CANDIDATES) -> None:
+        study, stages = self.study, self.stages
         self.notify("")
-        self._start_run(Job("Starting", work, lambda result: self._land(study, then, *result)))
-
-    def rerank(self) -> None:
-        """Rank again, with confirmed rows as positives and rejected ones as negatives."""
-        self.run(with_decisions=True)
+        work = partial(stages.rank, study.dataset, study.settings)
+        self._start_run(Job("Starting", work, partial(self._take_ranking, then)))
 
     def with_model(self, then: Callable[[Fitted], object]) -> None:
         """Call `then` with the ranking's live model: now, or once it is rebuilt; never if that does not finish."""
-        if self.fitted is not None:
-            then(self.fitted)
+        work = partial(self.stages.fitted, self.ranking)
+        if self.has_model:
+            then(work())
             return
         if self.worker.find("refit") is None:
-            ranking = self.ranking
-
-            def work(progress: Progress) -> Fitted:
-                from gpu_desktop.analysis.rank.fitting import refit
-
-                return refit(ranking, progress)
-
             self._model_users = []
             self.worker.start(Job("Rebuilding the model", work, self._take_refit, key="refit"))
         self._model_users.append(then)
@@ -204,34 +201,28 @@ class Session(QObject):
         self.worker.show_refusal(error)
         self.changed.emit()
 
-    def _land(self, before: Study, then: Step | None, ranking: Ranking, fitted: Fitted, review: Review) -> None:
-        now = self.study
-        if now.review is not before.review:  # marks were made meanwhile, and need their keys for the new list too
+    def _take_ranking(self, then: Step | None, ranking: Ranking) -> None:
+        """The review moves to the new list's table, and again if marks were made meanwhile."""
+        from gpu_desktop.review.placing import carry_over
 
-            def work(progress: Progress) -> Review:
-                return _review_for(now, ranking.dataset, progress)
+        review, old = self.study.review, self.study.ranking or ranking
 
-            self._start_run(
-                Job("Keeping your decisions", work, lambda kept: self._land(now, then, ranking, fitted, kept))
-            )
-            return
-        self.worker.cancel(self.worker.find("refit"))
-        self.fitted = fitted
-        self.update(ranking=ranking, review=review)
-        if then is not None:
-            self.go_to(then)
+        def land(moved: Review) -> None:
+            if self.study.review is not review:
+                self._take_ranking(then, ranking)
+                return
+            self.worker.cancel(self.worker.find("refit"))
+            self.update(ranking=ranking, review=moved, revision=None, frozen_at=None)
+            if then is not None:
+                self.go_to(then)
+
+        work = partial(carry_over, review, old.table, old.dataset.id_column, ranking.table, ranking.dataset.id_column)
+        self._start_run(Job("Keeping your decisions", work, land))
 
     def _take_refit(self, fitted: Fitted) -> None:
-        self.fitted = fitted
         if fitted.warning:
             self.notify(fitted.warning, "warning", ("Run again", self.run))
         users, self._model_users = self._model_users, []
         self.changed.emit()
         for then in users:
             then(fitted)
-
-
-def _review_for(study: Study, dataset: Dataset, progress: Progress) -> Review:
-    from gpu_desktop.analysis.rank.review import carry_over
-
-    return study.review if study.ranking is None else carry_over(study.review, study.ranking.dataset, dataset, progress)

@@ -2,21 +2,23 @@
 
 from gpu_desktop.analysis.explain.result import Influence, Reason
 from gpu_desktop.analysis.rank.result import Ranking, RunSettings
-from gpu_desktop.analysis.rank.review import Audit, Decision, Review
+from gpu_desktop.analysis.rank.revision import Revision
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.diagnostics.check import Check
-from gpu_desktop.estimates.hidden_share import HiddenShare
+from gpu_desktop.review.log import Action, Decision, MissingRecord, Review, SpotChecks
 
 FIELDS: dict[type, str] = {
-    Study: "dataset settings ranking comparison compared_dataset review own_share budget",
+    Study: "dataset settings ranking comparison compared_dataset review revision frozen_at own_share budget",
     RunSettings: "method options seed forbidden_arcs required_arcs",
-    Ranking: "dataset settings table features rows scores reasons truth truth_given known_rows known_scores "
-    "confirmed_rows rejected_rows reviewed_scores hidden influences density checks description notes versions",
-    HiddenShare: "estimate low high overlap",
+    Ranking: "dataset settings table features held_out members rows known_rows reasons truth truth_given influences "
+    "density checks description notes versions",
     Reason: "column text effect",
     Influence: "column weight",
     Check: "code message column remedy action",
-    Review: "decisions audit",
-    Decision: "mark note promised",
-    Audit: "keys population",
+    Review: "log",
+    Action: "id time decisions spot_checks undoes",
+    Decision: "record mark note time reviewer route score chance",
+    MissingRecord: "key cells",
+    SpotChecks: "records chances population",
+    Revision: "marked learned scores above reasons",
 }

@@ -32,19 +32,24 @@ def score_without(fitted, row, column):
 def test_reasons_and_influences_name_the_planted_columns(run):
     ranking, _ = run
     assert {influence.column for influence in ranking.influences[:2]} == PLANTED
-    assert np.mean([reasons[0].column in PLANTED and reasons[0].effect > 0 for reasons in ranking.reasons[:100]]) > 0.9
+    assert (
+        np.mean(
+            [reasons[0].column in PLANTED and reasons[0].effect > 0 for reasons in [*ranking.reasons.values()][:100]]
+        )
+        > 0.9
+    )
 
 
 def test_removing_the_top_reason_lowers_the_score_more_than_removing_the_last(run):
     ranking, fitted = run
-    for row, reasons in zip(ranking.rows[:20], ranking.reasons, strict=False):
+    for row, reasons in zip(ranking.rows[:20], ranking.reasons.values(), strict=False):
         assert score_without(fitted, row, reasons[0].column) < score_without(fitted, row, reasons[-1].column)
 
 
 def test_a_row_explained_alone_gets_its_stored_reasons(run):
     ranking, fitted = run
     (alone,) = Explainer(fitted).explain(ranking.rows[7:8])
-    assert [reason.text for reason in alone] == [reason.text for reason in ranking.reasons[7]]
+    assert [reason.text for reason in alone] == [reason.text for reason in ranking.reasons[ranking.rows[7]]]
 
 
 def test_in_text_the_planted_word_is_the_reason():
@@ -52,7 +57,7 @@ def test_in_text_the_planted_word_is_the_reason():
     filler = [" ".join(random.choice([f"word{number}" for number in range(50)], 8)) for _ in frame.index]
     frame["abstract"] = np.where(frame.truth == "yes", "Transport ", "") + np.array(filler)
     ranking = ranked(dataset_of(frame[["name", "abstract", "known"]]), "elkan-noto")[0].ranking
-    assert {reasons[0].text for reasons in ranking.reasons[:30]} == {"abstract has “transport”"}
+    assert {reasons[0].text for reasons in [*ranking.reasons.values()][:30]} == {"abstract has “transport”"}
 
 
 def test_the_cell_gives_the_reasons_for_and_a_weighty_one_against():
@@ -69,7 +74,7 @@ def test_a_number_is_called_high_or_low_among_the_unlabeled_rows():
     ranking = ranked(dataset_of(frame))[0].ranking
     texts = {
         row: reason.text
-        for row, reasons in zip(ranking.rows, ranking.reasons, strict=True)
+        for row, reasons in zip(ranking.rows, ranking.reasons.values(), strict=True)
         for reason in reasons
         if reason.column == "size"
     }

@@ -3,16 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gpu_desktop.analysis.rank.fitting import refit
-from gpu_desktop.analysis.rank.outlook import outlook
 from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.dataset.labels import ColumnValues
 from gpu_desktop.engines.registry import ENGINES
 from gpu_desktop.features.prepare import prepare
 from gpu_desktop.tables.columns.spec import Role
-from tests.studies import dataset_of, labelled_frame, ranked
+from tests.studies import dataset_of, labelled_frame, listed, ranked
 
 
 @pytest.fixture(scope="module")
@@ -24,35 +23,30 @@ def test_every_unlabeled_row_is_listed_once_with_the_real_ones_first(study):
     ranking = study.ranking
     assert sorted([*ranking.rows, *ranking.known_rows]) == list(range(800))
     assert (np.diff(ranking.scores) <= 0).all()
-    assert ranking.truth[:100].mean() > 0.9
+    assert ranking.truth[ranking.rows[:100]].mean() > 0.9
     assert ranking.features == ("colour", "size", "shape", "noise")
     assert ranking.checks == ()
 
 
 @pytest.mark.parametrize("method", ENGINES)
 def test_probabilities_follow_the_ranks_and_add_up_to_the_hidden_count(method):
-    ranking = ranked(dataset_of(labelled_frame(rows=200)), method)[0].ranking
-    probabilities = outlook(ranking).probabilities
+    estimate = listed(ranked(dataset_of(labelled_frame(rows=200)), method)[0]).estimate
+    probabilities = estimate.probabilities
     assert 0 <= probabilities.min() <= probabilities.max() <= 1
     assert (np.diff(probabilities) <= 1e-12).all()
-    assert probabilities.sum() == pytest.approx(ranking.hidden.estimate * len(ranking.rows), abs=1)
+    assert probabilities.sum() == pytest.approx(estimate.hidden.estimate, abs=1)
 
 
 def test_the_verdict_is_close_to_the_truth_and_shows_it(study):
-    view = outlook(study.ranking)
-    answer = verdict(study.ranking, view, 200)
-    real = int(study.ranking.truth[:200].sum())
-    assert answer.hits.low <= real <= answer.hits.high
-    assert view.hidden.low <= study.ranking.truth.sum() <= view.hidden.high
-    assert answer.headline.startswith(f"Review the top 200: about {answer.hits.estimate} ({answer.hits.low} to ")
-    assert f"{real} of the top 200" in answer.actual
-    assert "typical" in answer.assumption
+    listing = listed(replace(study, budget=200))
+    answer, truth = verdict(listing), study.ranking.truth[listing.rows]
+    assert answer.hits.low <= truth[:200].sum() <= answer.hits.high
+    assert listing.estimate.hidden.low <= truth.sum() <= listing.estimate.hidden.high
+    assert f"{truth[:200].sum()} of the top 200" in answer.actual
 
 
 def test_the_users_own_figure_replaces_the_estimate(study):
-    view = outlook(study.ranking, 0.1)
-    assert view.hidden.estimate == view.hidden.low == view.hidden.high == round(0.1 * len(study.ranking.rows))
-    assert "10.0%" in verdict(study.ranking, view).assumption
+    assert listed(replace(study, own_share=0.1)).estimate.hidden.estimate == round(0.1 * len(study.ranking.rows))
 
 
 def test_confirmed_negatives_are_left_off_the_list():
@@ -84,8 +78,8 @@ def test_a_changed_input_makes_the_ranking_stale(study):
 
 
 def test_a_refit_warns_only_if_it_disagrees(study):
-    assert refit(study.ranking).warning == ""
-    assert "stored scores" in refit(replace(study.ranking, scores=study.ranking.scores + 1)).warning
+    assert Stages().fitted(study.ranking).warning == ""
+    assert "stored scores" in Stages().fitted(replace(study.ranking, held_out=study.ranking.held_out + 1)).warning
 
 
 @pytest.mark.parametrize(

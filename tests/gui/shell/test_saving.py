@@ -1,11 +1,11 @@
 from PySide6.QtCore import QCoreApplication
 
-from gpu_desktop.analysis.rank.review import Mark
 from gpu_desktop.gui.shell.opening import KEEP
 from gpu_desktop.gui.shell.preferences import state_folder
 from gpu_desktop.gui.shell.saving import DISCARD, SAVE
 from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.project.file import load_project
+from gpu_desktop.review.log import Mark
 from gpu_desktop.tables.columns.spec import Role
 
 
@@ -13,7 +13,7 @@ def confirm_first(driver):
     table = driver.go_to(Step.CANDIDATES).table
     driver.click_cell(table, 0, 1)
     driver.press(table, "c")
-    assert driver.session.study.review.count(Mark.CONFIRMED) == 1
+    assert driver.session.study.review.rows_marked(Mark.CONFIRMED).size == 1
 
 
 def recovery_copies():
@@ -70,8 +70,10 @@ def test_a_new_version_of_the_table_keeps_choices_and_decisions(ranked, table_fi
     ranked.do(ranked.window.opener.choose_file, tmp_path / "later.csv", KEEP)
     assert (len(session.dataset.table), session.dataset.spec("noise").role) == (201, Role.CARRIED)
     assert session.is_out_of_date
-    ranked.do(session.rerank)
-    assert session.ranking.table.column("id").cells(session.ranking.confirmed_rows).tolist() == [confirmed]
+    ranked.do(session.run)
+    assert session.ranking.table.column("id").cells(session.study.review.rows_marked(Mark.CONFIRMED)).tolist() == [
+        confirmed
+    ]
 
 
 def test_decisions_follow_their_rows_when_the_id_column_changes(ranked):
@@ -79,5 +81,5 @@ def test_decisions_follow_their_rows_when_the_id_column_changes(ranked):
     confirm_first(ranked)
     row = session.ranking.rows[0]
     session.update(dataset=session.dataset.with_role("id", Role.CARRIED))
-    ranked.do(session.rerank)
-    assert session.ranking.confirmed_rows.tolist() == [row]
+    ranked.do(session.run)
+    assert session.study.review.rows_marked(Mark.CONFIRMED).tolist() == [row]

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from gpu_desktop.analysis.rank.review import Mark
 from gpu_desktop.gui.steps.candidates.query import Show
 from gpu_desktop.gui.steps.candidates.tab import CandidatesTab
 from gpu_desktop.gui.steps.candidates.table_model import cell_line
 from gpu_desktop.gui.widgets.dialogs import answering
+from gpu_desktop.review.log import Mark
 from tests.gui.conftest import PATIENCE, settle
 from tests.gui.result_tabs import ROOM, check_fit_and_names, click, open_tab, pick, wait_drawn
 from tests.shown_studies import hostile_study, named_frame, small_study, study_of
@@ -115,12 +115,13 @@ def test_only_a_rounding_error_is_tidied_on_screen(cell, shown):
 
 def test_the_verdict_follows_the_budget_and_the_users_own_figure(qtbot, session, tab):
     tab.verdict.budget.setValue(37)
+    settle(qtbot, session)
     assert tab.verdict.headline.text().startswith("Review the top 37:")
     before = cells(tab, "Chance real")
     tab.verdict.use_own.click()
     tab.verdict.own_share.setValue(5)
     settle(qtbot, session)
-    assert f"about {round(0.05 * len(session.ranking.rows))} are" in tab.verdict.details.text()
+    assert f"about {round(0.05 * len(session.ranking.rows))} " in tab.verdict.details.text()
     assert cells(tab, "Chance real") != before
     tab.verdict.use_own.click()
     settle(qtbot, session)
@@ -164,20 +165,17 @@ def test_marks_and_notes_by_key_and_mouse_can_be_undone(qtbot, session, tab):
 def test_a_mark_in_a_sorted_table_lands_on_the_row_shown(qtbot, session, tab):
     click_heading(qtbot, tab, "size")
     qtbot.keyClick(tab.table, "c")
-    assert list(session.study.review.decisions) == [f"id:{cells(tab, 'name')[0]}#1"]
+    assert list(session.study.review.decisions) == [int(cells(tab, "name")[0][1:]) - 1]
 
 
-def test_reranking_takes_decided_rows_off_the_list_but_keeps_them_in_reach(qtbot, session, tab):
-    first, second = cells(tab, "name")[:2]
-    qtbot.keyClicks(tab.table, "cr")
-    click(qtbot, session, tab.review.rerank_button)
-    assert not {first, second} & set(cells(tab, "name"))
-    assert not tab.review.rerank_button.isEnabled()
+def test_marks_reorder_only_the_rows_not_yet_seen(qtbot, session, tab):
+    before = cells(tab, "name")
+    qtbot.keyClicks(tab.table, "rrrrrr")
+    settle(qtbot, session)
+    after = cells(tab, "name")
+    assert after[:8] == before[:8] and after != before and sorted(after) == sorted(before)
     pick(qtbot, session, tab.search_bar.shown, Show.REJECTED)
-    assert (cells(tab, "name"), cells(tab, "Rank")) == ([second], ["–"])
-    qtbot.keyClick(tab.table, Qt.Key_Delete)
-    assert session.study.review.count(Mark.REJECTED) == 0
-    assert tab.review.rerank_button.isEnabled()
+    assert (cells(tab, "name"), cells(tab, "Rank")) == (before[:6], ["–"] * 6)
 
 
 def test_an_audit_shows_its_rows_and_counts_once_all_are_marked(qtbot, session, tab, tmp_path):
@@ -207,10 +205,10 @@ def test_a_leak_withholds_the_promise_until_one_click_mends_it(qtbot, session):
 
 def test_all_the_top_or_the_selection_is_exported_with_decisions(qtbot, tab, tmp_path):
     names, target = cells(tab, "name"), tmp_path / "list.csv"
-    qtbot.keyClick(tab.table, "c")
+    qtbot.keyClick(tab.table, "u")
     rows = exported(qtbot, tab, target, lambda dialog: None)
     assert [row["name"] for row in rows] == names
-    assert rows[0]["decision"] == "confirmed"
+    assert rows[0]["decision"] == "unsure"
 
     def top_with_commas(dialog):
         dialog.top.setValue(7)
@@ -239,9 +237,9 @@ def test_another_table_is_scored_and_a_lacking_column_is_named(qtbot, session, t
 
 def test_reasons_that_were_not_stored_are_worked_out_on_request(qtbot, session):
     study = small_study()
-    tab = open_tab(qtbot, session, CandidatesTab, replace(study, ranking=replace(study.ranking, reasons=())))
+    tab = open_tab(qtbot, session, CandidatesTab, replace(study, ranking=replace(study.ranking, reasons={})))
     click(qtbot, session, tab.row_card.explain_button)
-    assert study.ranking.reasons[0][0].text in tab.row_card.reasons.accessibleDescription()
+    assert study.ranking.reasons[study.ranking.rows[0]][0].text in tab.row_card.reasons.accessibleDescription()
 
 
 def test_markup_stays_text_on_screen_and_the_report_saves_as_pdf(qtbot, session, tmp_path):

@@ -16,7 +16,9 @@ class ChanceBar(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         listing, palette = self._model.listing, theme().palette
-        chance = listing.chance(int(self._model.rows[index.row()])) if listing and listing.is_promised else None
+        chance = (
+            listing.chance(int(self._model.rows[index.row()])) if listing and listing.estimate.can_promise else None
+        )
         track = QRectF(option.rect).adjusted(option.fontMetrics.horizontalAdvance(">99%") + MEDIUM, 0, -SMALL, 0)
         if chance is None or track.width() <= 0:
             return

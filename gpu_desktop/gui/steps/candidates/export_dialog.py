@@ -1,6 +1,5 @@
 """Which rows to export, and in what form."""
 
-import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QDialog, QFormLayout, QRadioButton, QSpinBox, QWidget
 
 from gpu_desktop.base.arrays import Ints
@@ -17,11 +16,11 @@ _DECIMALS = {"": "As in my table", ".": "Point (0.5)", ",": "Comma (0,5)"}
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, total: int, top: int, shown: Ints, selected: Ints, decisions: int) -> None:
-        """`shown` and `selected` are places in the list; `shown` is empty unless a search or choice narrows it."""
+    def __init__(self, parent: QWidget, listed: Ints, top: int, shown: Ints, selected: Ints, decisions: int) -> None:
+        """`shown` is empty unless a search or choice narrows it."""
         super().__init__(parent)
         self.setWindowTitle("Export candidates")
-        self._shown, self._selected = shown, selected
+        self._listed, self._shown, self._selected, total = listed, shown, selected, len(listed)
         self.all_rows = QRadioButton(f"All {counted(total, 'candidate')}")
         self.top_rows = QRadioButton("The top")
         self.top = named(QSpinBox(minimum=1, maximum=total, value=top), "How many rows from the top")
@@ -71,10 +70,10 @@ class ExportDialog(QDialog):
         self.accepted.connect(self._remember)
         self._follow_format()
 
-    def positions(self) -> Ints | None:
-        """Return places in the list, or None for all of it."""
+    def rows(self) -> Ints | None:
+        """Return rows of the table, or None for the whole list."""
         if self.top_rows.isChecked():
-            return np.arange(self.top.value())
+            return self._listed[: self.top.value()]
         if self.shown_rows.isChecked():
             return self._shown
         return self._selected if self.selected_rows.isChecked() else None

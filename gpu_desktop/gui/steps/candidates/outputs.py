@@ -1,5 +1,6 @@
 """What leaves the Candidates tab as a file: the list, the report, and the scores of another table."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gpu_desktop.analysis.rank.fitting import Fitted
-from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.errors import counted
 from gpu_desktop.base.files import check_target
 from gpu_desktop.base.progress import Progress
@@ -18,7 +19,6 @@ from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.export_dialog import ExportDialog
 from gpu_desktop.gui.steps.candidates.pdf_report import write_pdf_report
-from gpu_desktop.gui.steps.candidates.query import OFF_THE_LIST
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button
 from gpu_desktop.gui.widgets.dialogs import ask_open, ask_save
@@ -46,27 +46,20 @@ class Outputs(QWidget):
         if listing is None or not self._controller.is_ready:
             self._session.notify("The list is still being prepared. Try again in a moment.")
             return
-        on_screen = self._table.candidates.rows
-        shown = listing.positions[on_screen if self._table.query.is_narrowed else on_screen[:0]]
-        selected = listing.positions[self._table.selected_rows()]
-        study = self._session.study
+        shown = self._table.candidates.rows if self._table.query.is_narrowed else listing.rows[:0]
+        decisions = len(self._controller.review.decisions)
         self.dialog = ExportDialog(
-            self,
-            len(listing.ranking.rows),
-            self._controller.budget,
-            shown[shown != OFF_THE_LIST],
-            selected[selected != OFF_THE_LIST],
-            len(study.review.decisions),
+            self, listing.rows, self._controller.budget, shown, self._table.selected_rows(), decisions
         )
-        self.dialog.accepted.connect(partial(self._export_rows, self.dialog, study))
+        self.dialog.accepted.connect(partial(self._export_rows, self.dialog, self._lister()))
         self.dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.dialog.open()
 
     def report(self, suffix: str = ".html") -> None:
-        study = self._session.study
+        lister = self._lister()
 
         def write(target: Path, progress: Progress) -> None:
-            (write_pdf_report if target.suffix.lower() == ".pdf" else write_report)(target, study, progress)
+            (write_pdf_report if target.suffix.lower() == ".pdf" else write_report)(target, lister(progress), progress)
 
         export(self, self._session, "report", _REPORTS, write)
 
@@ -78,30 +71,38 @@ class Outputs(QWidget):
         session = self._session
 
         def start(fitted: Fitted) -> None:
-            study, inputs = session.study, session.inputs
+            study, stages, inputs = session.study, session.stages, session.inputs
 
             def work(progress: Progress) -> tuple[int, tuple[Note, ...]]:
                 check_target(target, (source, *inputs))
-                return write_scores(target, study, fitted, source, progress=progress)
+                return write_scores(target, stages.listing(study, progress.quiet()), stages, source, progress=progress)
 
             session.worker.start(Job("Scoring the table", work, lambda result: self._tell_scored(target, *result)))
 
         session.with_model(start)
 
-    def _export_rows(self, dialog: ExportDialog, study: Study) -> None:
-        """`study` is the one that the dialog counted its rows in, even if a run has ended since."""
-        formats, options = {dialog.format.value: dialog.format.currentText()}, dialog.options()
-        if dialog.decisions.isChecked():
-            export(self, self._session, "decisions", formats, lambda to, bar: write_decisions(to, study, options, bar))
-        else:
-            rows = dialog.positions()
-            export(
-                self,
-                self._session,
-                "candidates",
-                formats,
-                lambda to, bar: write_candidates(to, study, rows, options, bar),
-            )
+    def _lister(self) -> Callable[[Progress], Listing]:
+        """Return the work that gives the list as it now stands, with fresh reasons if the model is at hand."""
+        study, stages, has_model = self._session.study, self._session.stages, self._session.has_model
+
+        def work(progress: Progress) -> Listing:
+            listing = stages.listing(study, progress.quiet())
+            return stages.explained(listing, progress.quiet()) if has_model else listing
+
+        return work
+
+    def _export_rows(self, dialog: ExportDialog, lister: Callable[[Progress], Listing]) -> None:
+        """`lister` is of the moment when the dialog counted its rows, even if a run has ended since."""
+        formats, options, rows = {dialog.format.value: dialog.format.currentText()}, dialog.options(), dialog.rows()
+        what = "decisions" if dialog.decisions.isChecked() else "candidates"
+
+        def write(target: Path, progress: Progress) -> None:
+            if what == "decisions":
+                write_decisions(target, lister(progress), options, progress)
+            else:
+                write_candidates(target, lister(progress), rows, options, progress)
+
+        export(self, self._session, what, formats, write)
 
     def _tell_scored(self, target: Path, count: int, warnings: tuple[Note, ...]) -> None:
         texts = [f"Scored {counted(count, 'row')} and saved them, best first, as {target.name}."]

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextFormat,
 )
 
-from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.about import NAME
 from gpu_desktop.base.files import atomic_write
 from gpu_desktop.base.progress import UNWATCHED, Progress
@@ -28,7 +28,7 @@ _FOOTER = 28  # pixels
 _ROOM_BELOW = 50  # for a chart's caption, or a table's first row
 
 
-def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
+def write_pdf_report(target: Path, listing: Listing, progress: Progress = UNWATCHED) -> None:
     # Into memory first: Qt would not tell of a full disk.
     content = QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -43,7 +43,7 @@ def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED)
     document.documentLayout().setPaintDevice(writer)
     document.setDocumentMargin(0)
     document.setPageSize(QSizeF(width, height))
-    document.setHtml(report_page(study, progress.part(0, 0.7), paper=(width, height)))
+    document.setHtml(report_page(listing, progress.part(0, 0.7), paper=(width, height)))
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
 
     _keep_headings_with_their_content(document, height)
@@ -57,7 +57,7 @@ def write_pdf_report(target: Path, study: Study, progress: Progress = UNWATCHED)
             painter.setPen(LIGHT.muted)
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             painter.drawText(QRectF(0, height, width, _FOOTER), corner, f"Page {page + 1} of {pages}")
-    with atomic_write(target, study.dataset.input_paths) as draft:
+    with atomic_write(target, listing.study.dataset.input_paths) as draft:
         draft.write_bytes(content.data().data())
 
 

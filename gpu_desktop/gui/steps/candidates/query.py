@@ -9,18 +9,15 @@ from enum import Enum
 
 import numpy as np
 
-from gpu_desktop.analysis.rank.outlook import Outlook, outlook
-from gpu_desktop.analysis.rank.result import Ranking
-from gpu_desktop.analysis.rank.review import Decision, Mark, rows_marked
-from gpu_desktop.analysis.rank.verdict import verdict
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.arrays import Floats, Ints, Mask, Texts
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.review.log import Decision, Mark, Review
 from gpu_desktop.tables.columns.spec import Kind
 from gpu_desktop.tables.columns.values import parse_numbers
 from gpu_desktop.tables.table import TextColumn
 
-OFF_THE_LIST = -1
 _DIGITS = re.compile(r"\d+")
 _SORTED_BYTES = 64
 _BLOCK = 5000
@@ -50,29 +47,6 @@ class Show(Enum):
 _MARK_SHOWN = {Show.CONFIRMED: Mark.CONFIRMED, Show.REJECTED: Mark.REJECTED, Show.UNSURE: Mark.UNSURE}
 
 
-@dataclass(frozen=True, eq=False)
-class Listing:
-    ranking: Ranking
-    outlook: Outlook
-    positions: Ints  # for each row of the table, its place in the list
-    is_promised: bool  # or the verdict withholds its promise, and the probabilities say little
-
-    @classmethod
-    def of(cls, ranking: Ranking, own_share: float | None) -> Listing:
-        positions = np.full(len(ranking.table), OFF_THE_LIST)
-        positions[ranking.rows] = np.arange(len(ranking.rows))
-        view = outlook(ranking, own_share)
-        return cls(ranking, view, positions, verdict(ranking, view).hits is not None)
-
-    def name(self, row: int) -> str:
-        column = self.ranking.dataset.id_column
-        return (self.ranking.table.column(column).cell(row) if column else "") or f"Row {row + 1:,}"
-
-    def chance(self, row: int) -> float | None:
-        position = self.positions[row]
-        return None if position == OFF_THE_LIST else float(self.outlook.probabilities[position])
-
-
 @dataclass(frozen=True)
 class Query:
     show: Show = Show.ALL
@@ -86,17 +60,15 @@ class Query:
         return self.show is not Show.ALL or bool(self.search.strip())
 
 
-def arrange(
-    listing: Listing, query: Query, decisions: Mapping[int, Decision], audit: Ints, progress: Progress = UNWATCHED
-) -> Ints:
-    """Return rows of the table. Rows that left the list in a re-rank still show under their mark, to be changed."""
-    rows = listing.ranking.rows
+def arrange(listing: Listing, query: Query, review: Review, audit: Ints, progress: Progress = UNWATCHED) -> Ints:
+    """Return rows of the table. Rows that have left the list still show under their mark, to be changed."""
+    rows, decisions = listing.rows, review.by_row
     if query.show is Show.TOP:
         rows = rows[: query.top]
     elif query.show is Show.OPEN:
-        rows = rows[~np.isin(rows, rows_marked(decisions, *Mark))]
+        rows = rows[~np.isin(rows, review.rows_marked(*Mark))]
     elif query.show is not Show.ALL:
-        rows = audit if query.show is Show.AUDIT else rows_marked(decisions, _MARK_SHOWN[query.show])
+        rows = audit if query.show is Show.AUDIT else review.rows_marked(_MARK_SHOWN[query.show])
         rows = rows[np.argsort(listing.positions[rows], kind="stable")]
     if wanted := query.search.strip().casefold():
         rows = rows[_matching(listing, wanted, decisions, progress)[rows]]

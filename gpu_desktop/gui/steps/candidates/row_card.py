@@ -8,18 +8,16 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar
 
 from gpu_desktop.analysis.explain.lookalikes import Lookalike, Lookalikes
-from gpu_desktop.analysis.explain.reasons import Explainer
 from gpu_desktop.analysis.explain.result import Reason
 from gpu_desktop.analysis.rank.fitting import Fitted
+from gpu_desktop.analysis.rank.listing import OFF_THE_LIST, Listing
 from gpu_desktop.analysis.rank.result import Ranking
-from gpu_desktop.analysis.rank.review import Mark
 from gpu_desktop.base.errors import counted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.bars import reasons_chart
 from gpu_desktop.charts.chart import shortened
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.controller import ListController
-from gpu_desktop.gui.steps.candidates.query import OFF_THE_LIST, Listing
 from gpu_desktop.gui.steps.candidates.side_by_side import SideBySide, lookalike_text
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS
@@ -28,30 +26,26 @@ from gpu_desktop.gui.widgets.controls import ElidedLabel, button, named, tooltip
 from gpu_desktop.gui.widgets.icons import set_icon
 from gpu_desktop.gui.widgets.layout import Card, column, panel, row
 from gpu_desktop.gui.widgets.theme import MEDIUM, SMALL, TINY
+from gpu_desktop.review.log import Mark
 
 
-class _Informants:
-    """What one ranking's rows are asked of; each is slow to build, so it is built once, off the window's thread."""
+class _Neighbours:
+    """One ranking's look-alikes: slow to build, so built once, off the window's thread."""
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
         self._lookalikes: Lookalikes | None = None
-        self._explainer: Explainer | None = None
 
-    def lookalikes(self, row: int, progress: Progress) -> tuple[Lookalike, ...]:
+    def of(self, row: int, progress: Progress) -> tuple[Lookalike, ...]:
         self._lookalikes = self._lookalikes or Lookalikes(self.ranking, progress)
         return self._lookalikes.of(row)
-
-    def reasons(self, row: int, fitted: Fitted, progress: Progress) -> tuple[Reason, ...]:
-        self._explainer = self._explainer or Explainer(fitted, progress)
-        return self._explainer.explain(np.array([row]), progress)[0]
 
 
 class RowCard(Card):
     def __init__(self, controller: ListController, table: CandidateTable) -> None:
         super().__init__()
         self._controller, self._session, self._table = controller, controller.session, table
-        self._informants: _Informants | None = None
+        self._neighbours: _Neighbours | None = None
         self._row: int | None = None
         self.name = ElidedLabel(role="heading")
         self.mark_buttons = {
@@ -92,9 +86,9 @@ class RowCard(Card):
     def _show_row(self) -> None:
         listing, row = self._table.candidates.listing, self._table.current_row
         ranking = listing.ranking if listing else None
-        is_new = ranking is not (self._informants and self._informants.ranking)
+        is_new = ranking is not (self._neighbours and self._neighbours.ranking)
         if is_new:
-            self._informants = _Informants(ranking) if ranking else None
+            self._neighbours = _Neighbours(ranking) if ranking else None
         if is_new or row != self._row or row is None:
             self._row = row
             self._look_up(listing, row)
@@ -120,7 +114,7 @@ class RowCard(Card):
 
     def _show_decision(self) -> None:
         decision = (
-            self._controller.decisions.get(self._row) if self._row is not None and self.note.isEnabled() else None
+            self._controller.review.by_row.get(self._row) if self._row is not None and self.note.isEnabled() else None
         )
         for mark, each in self.mark_buttons.items():
             each.setChecked(decision is not None and decision.mark is mark)
@@ -136,36 +130,38 @@ class RowCard(Card):
             self._controller.note(self._row, text)
 
     def _look_up(self, listing: Listing | None, row: int | None) -> None:
-        inquiries, informants = self._session.inquiries, self._informants
+        inquiries, neighbours = self._session.inquiries, self._neighbours
         for key in ("reasons", "lookalikes"):
             inquiries.cancel(inquiries.find(key))
         self.explain_button.hide()
         self.nearest.setText("")
         self.side_by_side.show_row(listing, row)
-        if listing is None or row is None or informants is None:
+        if listing is None or row is None or neighbours is None:
             self.reasons.show_chart(None, "Choose a row to see why it is on the list.")
             return
-        position = listing.positions[row]
-        if position == OFF_THE_LIST:
-            self.reasons.show_chart(None, "The list was re-ranked with your decision on this row, so it has left it.")
-        elif position < len(listing.ranking.reasons):
-            self._show_reasons(listing.name(row), listing.ranking.reasons[position])
-        elif self._session.fitted is not None:
+        if (reasons := listing.reasons(row)) is not None:
+            self._show_reasons(listing.name(row), reasons)
+        elif self._session.has_model:
             self._explain()
         else:
             stored = len(listing.ranking.reasons)
             self.reasons.show_chart(None, f"Reasons are kept for the first {stored:,} rows.")
             self.explain_button.show()
-        work = partial(informants.lookalikes, row)
+        work = partial(neighbours.of, row)
         inquiries.start(Job("", work, partial(self._show_lookalikes, listing, row), key="lookalikes"))
 
     def _explain(self) -> None:
         def ask(fitted: Fitted) -> None:
-            listing, row, informants = self._controller.listing, self._row, self._informants
-            if listing and informants and row is not None and informants.ranking is self._session.study.ranking:
+            listing, row, stages = self._controller.listing, self._row, self._session.stages
+            if listing and row is not None and self._controller.is_ready:
+
+                def work(progress: Progress) -> tuple[Reason, ...]:
+                    explainer = stages.explainer(listing.ranking, progress)
+                    return explainer.explain(np.array([row]), progress, stages.update_of(listing, progress))[0]
+
                 self.explain_button.hide()
                 self.reasons.show_chart(None, "Working out the reasons…")
-                work, done = partial(informants.reasons, row, fitted), partial(self._show_reasons, listing.name(row))
+                done = partial(self._show_reasons, listing.name(row))
                 self._session.inquiries.start(Job("", work, done, key="reasons"))
 
         self._session.with_model(ask)

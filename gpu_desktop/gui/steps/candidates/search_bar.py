@@ -29,6 +29,7 @@ class SearchBar(QWidget):
         self.shown.activated.connect(self._ask)
         table.candidates.modelReset.connect(self._show_count)
         table.started_over.connect(self._reset)
+        controller.listed.connect(self.refresh)
         controller.audit_drawn.connect(self._show_audit)
 
     def refresh(self) -> None:

@@ -61,8 +61,6 @@ class CandidatesTab(Tab):
     def refresh(self) -> None:
         self.controller.follow()
         self.checks.show_ranking(self.session.ranking)
-        for part in (self.verdict, self.search_bar, self.review):
-            part.refresh()
 
     def forget(self) -> None:
         if self.controller.listing is not None or self.session.lookups.find("listing"):

@@ -9,17 +9,17 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Sign
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gpu_desktop.analysis.rank.review import Mark, rows_marked
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.chance_bar import ChanceBar
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.pinned_column import PinnedColumn
-from gpu_desktop.gui.steps.candidates.query import Field, Query, arrange
+from gpu_desktop.gui.steps.candidates.query import Field, Query, Show, arrange
 from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, Index, cell_line
 from gpu_desktop.gui.widgets.controls import TableView
 from gpu_desktop.gui.widgets.icons import icon
 from gpu_desktop.gui.widgets.theme import HUGE, SMALL, TINY, theme
+from gpu_desktop.review.log import Mark, Route
 
 _MARK_KEYS: dict[int, Mark | None] = {
     Qt.Key.Key_C: Mark.CONFIRMED,
@@ -82,12 +82,12 @@ class CandidateTable(TableView):
     def ask(self, **changes: Any) -> None:
         """Change fields of the query, and show the answer when it comes."""
         self.query = query = replace(self.query, **changes)
-        listing, decisions, audit = self._controller.listing, self._controller.decisions, self._controller.audit_rows
+        listing, review, audit = self._controller.listing, self._controller.review, self._controller.audit_rows
         if listing is None:
             return
         order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(self.candidates.columns.index(query.sort_by), order)
-        job = Job("", lambda progress: arrange(listing, query, decisions, audit, progress), self._show_rows, key="rows")
+        job = Job("", lambda progress: arrange(listing, query, review, audit, progress), self._show_rows, key="rows")
         self._controller.session.lookups.start(job)
 
     def sort_by(self, section: int) -> None:
@@ -101,7 +101,8 @@ class CandidateTable(TableView):
     def mark(self, mark: Mark | None) -> None:
         """Mark the selected rows; after a single one, move on to the next."""
         rows = self.selected_rows()
-        self._controller.mark(rows, mark)
+        is_list = replace(self._shown, show=Show.ALL, top=0) == Query()
+        self._controller.mark(rows, mark, Route.LIST if is_list else Route.SEARCH)
         if mark is not None and len(rows) == 1 and self._controller.is_ready:
             self._go_to(min(self.currentIndex().row() + 1, len(self.candidates.rows) - 1))
 
@@ -185,7 +186,10 @@ class CandidateTable(TableView):
     def _show_list(self) -> None:
         old, new = self.candidates.listing, self._controller.listing
         if old is not None and new is not None and old.ranking is new.ranking:
-            self.candidates.listing = new  # only the probabilities differ
+            self.candidates.listing = new
+            if self._shown == Query() and new.revision is not old.revision:
+                seen = self.candidates.rows[: self.currentIndex().row() + 2]  # the row in hand and the next never move
+                self._show_rows(np.concatenate([seen, new.rows[~np.isin(new.rows, seen)]]))
             return
         lookups = self._controller.session.lookups
         lookups.cancel(lookups.find("rows"))
@@ -196,9 +200,7 @@ class CandidateTable(TableView):
         self.horizontalScrollBar().setValue(0)
         self.started_over.emit()
         if new is not None:  # take up the review where it was left
-            self._go_to(
-                int(np.isin(new.ranking.rows, rows_marked(self._controller.decisions, *Mark)).argmin()), _NAME_COLUMN
-            )
+            self._go_to(int(np.isin(new.rows, self._controller.review.rows_marked(*Mark)).argmin()), _NAME_COLUMN)
         self.chosen.emit()
 
     def _show_rows(self, rows: Ints) -> None:

@@ -8,15 +8,16 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor
 
 from gpu_desktop.analysis.explain.reasons import reasons_text
-from gpu_desktop.analysis.rank.review import Mark
+from gpu_desktop.analysis.rank.listing import OFF_THE_LIST, Listing
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.gui.steps.candidates.controller import ListController
-from gpu_desktop.gui.steps.candidates.query import OFF_THE_LIST, Field, Listing
+from gpu_desktop.gui.steps.candidates.query import Field
 from gpu_desktop.gui.widgets.controls import tooltip
 from gpu_desktop.gui.widgets.icons import icon
 from gpu_desktop.gui.widgets.theme import theme
+from gpu_desktop.review.log import Mark
 from gpu_desktop.tables.columns.spec import Kind
 from gpu_desktop.tables.table import TextColumn
 
@@ -68,7 +69,7 @@ class CandidateModel(QAbstractTableModel):
             others = [column for column in table.columns if column is not name]
             others.sort(key=lambda column: column.name == dataset.label_column)  # it says nothing of these rows
             numbers = {spec.name for spec in dataset.columns if spec.kind is Kind.NUMBER}
-            self.rows = listing.ranking.rows
+            self.rows = listing.rows
             self.columns = [Field.RANK, name, Field.CHANCE, Field.DECISION, *others, Field.SCORE, Field.REASONS]
             self._numeric = {Field.SCORE, *(each for each in others if each.name in numbers)}
         self.endResetModel()
@@ -102,7 +103,7 @@ class CandidateModel(QAbstractTableModel):
             return tooltip(_UNPROMISED if self._is_withheld(column) else self.text(row, column))
         if role == _Role.TextAlignmentRole:
             return self._alignment(column)
-        if column is Field.DECISION and (decision := self._controller.decisions.get(row)) and decision.mark:
+        if column is Field.DECISION and (decision := self._controller.review.by_row.get(row)) and decision.mark:
             picture, colour = MARK_LOOKS[decision.mark]
             if role == _Role.DecorationRole:
                 return icon(picture, colour)
@@ -117,20 +118,20 @@ class CandidateModel(QAbstractTableModel):
         if column is Field.ROW:
             return f"{row + 1:,}"
         if column is Field.DECISION:
-            return decision_text(self._controller.decisions.get(row))
-        ranking, position = self.listing.ranking, int(self.listing.positions[row])
+            return decision_text(self._controller.review.by_row.get(row))
+        position = int(self.listing.positions[row])
         if position == OFF_THE_LIST:
             return "–" if column is Field.RANK else ""
         if column is Field.RANK:
             return f"{position + 1:,}"
         if column is Field.CHANCE:
-            return "–" if self._is_withheld(column) else chance_text(self.listing.outlook.probabilities[position])
+            return "–" if self._is_withheld(column) else chance_text(self.listing.estimate.probabilities[position])
         if column is Field.SCORE:
-            return f"{ranking.scores[position]:.3f}"
-        return reasons_text(ranking.reasons[position]) if position < len(ranking.reasons) else ""
+            return f"{self.listing.revision.scores[row]:.3f}"
+        return "" if (reasons := self.listing.reasons(row)) is None else reasons_text(reasons)
 
     def _is_withheld(self, column: Field | TextColumn) -> bool:
-        return column is Field.CHANCE and self.listing is not None and not self.listing.is_promised
+        return column is Field.CHANCE and self.listing is not None and not self.listing.estimate.can_promise
 
     def _alignment(self, column: Field | TextColumn) -> Qt.AlignmentFlag:
         return _RIGHT if column in self._numeric else _LEFT

@@ -23,7 +23,6 @@ class VerdictCard(Card):
     def __init__(self, controller: ListController) -> None:
         super().__init__()
         self._controller, self._session = controller, controller.session
-        self._shown: tuple[object, ...] = ()
         self._is_folded: bool = recall(_FOLDED, False)
         self.headline = label(role="title", wrap=True)
         self.details = label(role="small", wrap=True)
@@ -56,27 +55,24 @@ class VerdictCard(Card):
     def refresh(self) -> None:
         listing = self._controller.listing
         if listing is None:
-            self._shown = ()
             self.chart.show_chart(None)
             return
-        ranking, budget, own = listing.ranking, self._controller.budget, self._session.study.own_share
-        if self._shown == (listing, budget, own):
-            return
-        self._shown = listing, budget, own
-        said = verdict(ranking, listing.outlook, budget)
+        budget, own, said = self._controller.budget, listing.study.own_share, verdict(listing)
         self.headline.setText(said.headline)
         self.details.setText(" ".join(filter(None, (said.hidden, said.assumption, said.caution, said.actual))))
-        self.chart.show_chart(hits_chart(ranking, listing.outlook, budget, listing.is_promised))
+        self.chart.show_chart(hits_chart(listing))
         self._arrange()
         self.use_own.setChecked(own is not None)
         self.own_share.setEnabled(own is not None)
-        self.own_share.setVisible(own is not None or listing.is_promised)  # or it would show the withheld estimate
-        share = 100 * (ranking.hidden.estimate if own is None else own)
-        decimals = max(len(str(len(ranking.rows))) - 3, 1)  # fine enough for a few rows of a long list
+        self.own_share.setVisible(
+            own is not None or listing.estimate.can_promise
+        )  # or it would show the withheld estimate
+        share = 100 * (listing.estimate.share if own is None else own)
+        decimals = max(len(str(len(listing.rows))) - 3, 1)  # fine enough for a few rows of a long list
         # Setting a box to the value that it has would still rewrite what is being typed in it.
         with QSignalBlocker(self.budget), QSignalBlocker(self.own_share):
-            if (self.budget.maximum(), self.budget.value()) != (len(ranking.rows), budget):
-                self.budget.setMaximum(len(ranking.rows))
+            if (self.budget.maximum(), self.budget.value()) != (len(listing.rows), budget):
+                self.budget.setMaximum(len(listing.rows))
                 self.budget.setValue(budget)
             if self.own_share.decimals() != decimals or abs(self.own_share.value() - share) > 1e-9:
                 self.own_share.setDecimals(decimals)

@@ -1,8 +1,7 @@
 """Step 3: starting the search."""
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
-from gpu_desktop.analysis.rank.review import Mark
 from gpu_desktop.base.errors import counted
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.gui.shell.session import Session, Step
@@ -29,10 +28,8 @@ class RunTab(Tab):
         super().__init__(session)
         self.methods, self.counts, self.state = MethodList(), Counts(), Banner()
         self._question, self._features = label(wrap=True), label(role="muted", wrap=True)
-        self.run_button = button("Run", self._run, "run", "primary", "Rank the rows (Ctrl+R)")
+        self.run_button = button("Run", lambda: session.run(), "run", "primary", "Rank the rows (Ctrl+R)")
         self.run_button.setProperty("large", True)
-        self.with_decisions = QCheckBox()
-        self._ranked_with = False
         self.stages = Stages(session.worker)
         self.form = SettingsForm()
         self.reset = button("Back to the defaults", lambda: self._edit({}, 0), "undo", "quiet")
@@ -42,7 +39,6 @@ class RunTab(Tab):
             self._question,
             self.counts,
             self._features,
-            self.with_decisions,
             self.run_button,
             self.stages,
             self.state,
@@ -70,12 +66,6 @@ class RunTab(Tab):
         self.methods.show_method(settings.method)
         self.form.show_settings(settings)
         self.reset.setEnabled(bool(settings.options or settings.seed))
-        decided = study.review.count(Mark.CONFIRMED) + study.review.count(Mark.REJECTED)
-        self.with_decisions.setText(f"Also learn from my {counted(decided, 'review decision')}")
-        self.with_decisions.setVisible(decided > 0)
-        if not session.is_running and self._ranked_with != session.uses_decisions:
-            self.with_decisions.setChecked(session.uses_decisions)
-            self._ranked_with = session.uses_decisions
         words = "Running…" if session.is_running else "Run" if study.ranking is None else "Run again"
         self.run_button.setText(f" {words}")
         self.run_button.setEnabled(not session.is_running)
@@ -98,9 +88,6 @@ class RunTab(Tab):
             self.state.say("Something has changed since the last run.", "warning")
         else:
             self.state.say("The list is up to date.", "good", ("See it", lambda: session.go_to(Step.CANDIDATES)))
-
-    def _run(self) -> None:
-        self.session.run(with_decisions=self.with_decisions.isChecked())
 
     def _choose_method(self, name: str) -> None:
         if name != self.session.study.settings.method:
