@@ -6,6 +6,7 @@ from dataclasses import dataclass
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", "  ": "spaces", "": "none"}
 DECIMAL_MARKS = {".": "Decimal point (1,234.5)", ",": "Decimal comma (1.234,5)"}
 DATE_ORDERS = {"dmy": "Day first (31/01/2024)", "mdy": "Month first (01/31/2024)", "ymd": "Year first (24/01/31)"}
+NOTATIONS = {".": "Decimal point", ",": "Decimal comma", "dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",

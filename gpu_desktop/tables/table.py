@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +16,9 @@ from gpu_desktop.tables.cells import name_key
 from gpu_desktop.tables.options import Reading
 
 
-def code_type(count: int) -> np.dtype:
-    """Return the smallest signed type that can number `count` texts."""
-    return np.min_scalar_type(-count - 1)
+def code_type(size: int) -> np.dtype:
+    """Return the smallest signed type that can number `size` texts."""
+    return np.min_scalar_type(-size - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +31,8 @@ class TextColumn:
 
     @classmethod
     def from_cells(cls, name: str, cells: Iterable[str]) -> TextColumn:
-        seen: dict[str, int] = {}
-        codes = np.fromiter((seen.setdefault(cell, len(seen)) for cell in cells), dtype=np.int32)
+        seen: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(seen.__getitem__, cells), dtype=np.int32)
         return cls(name, codes, np.array(list(seen), dtype=object))
 
     def __len__(self) -> int:

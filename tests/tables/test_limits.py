@@ -6,7 +6,7 @@ import xlsxwriter
 
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.tables import limits
-from gpu_desktop.tables.layout.growing import GrowingColumns
+from gpu_desktop.tables.layout.rows import GrowingColumns
 from gpu_desktop.tables.read import read_chunks, read_table
 from tests.tables.files import HEADER, delimited, records, saved, workbook
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gpu_desktop.export.output import CsvOptions, TextOutput
 from gpu_desktop.export.ranked import write_table
-from gpu_desktop.tables import delimited as reader
+from gpu_desktop.tables.formats import delimited as reader
 from gpu_desktop.tables.formats import text_file
 from gpu_desktop.tables.read import read_table
 from gpu_desktop.tables.table import TextColumn

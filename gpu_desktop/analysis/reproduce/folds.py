@@ -1,6 +1,5 @@
 """Reading the train and test splits that the GPU paper's authors published."""
 
-import csv
 import re
 import tarfile
 import zlib
@@ -16,7 +15,11 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.records import CategoryColumn, Levels, Records
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.tables.columns.spec import Kind
-from gpu_desktop.tables.table import TextColumn
+from gpu_desktop.tables.formats.arff import read_arff
+from gpu_desktop.tables.formats.text_file import Lines
+from gpu_desktop.tables.options import GUESS_ALL
+from gpu_desktop.tables.source import Source
+from gpu_desktop.tables.table import Table, TextColumn
 
 _PARTS = ("train_pos", "train_unl", "test")
 _FILE_NAME = re.compile(rf"(?P<dataset>[^.].*)_(?P<part>{'|'.join(_PARTS)})_(?P<percent>\d+)_(?P<number>\d+)\.arff")
@@ -86,19 +89,19 @@ def _members(path: Path, most_bytes: int) -> Iterator[tuple[str, bytes]]:
 
 
 def _fold(dataset: str, percent: int, number: int, files: dict[str, bytes]) -> PaperFold:
-    names: list[str] = []
-    parts = []
+    parts: list[Table] = []
     for part in _PARTS:
         file = f"{dataset}_{part}_{percent}_{number}.arff"
         if part not in files:
             raise InputError(f"{file} is missing, and each fold needs its three files. Download the folds again.")
-        header, rows = _parse(files[part].decode(errors="replace"))
-        names = names or header
-        if len(names) < 2 or not rows or any(len(row) != len(names) for row in rows):
-            raise InputError(f"{file} is empty, or its rows do not match its fold's columns. Download it again.")
-        parts.append(rows)
-    cells = zip(*(row for rows in parts for row in rows), strict=True)
-    *features, classes = (TextColumn.from_cells(name, column) for name, column in zip(names, cells, strict=True))
+        (table,) = read_arff(Source(file, None, GUESS_ALL, UNWATCHED), Lines([files[part].decode(errors="replace")]))
+        parts.append(table)
+        if table.reading.warnings or not 1 < len(table.columns) == len(parts[0].columns):
+            raise InputError(f"The rows of {file} do not match its fold's columns. Download it again.")
+    *features, classes = (
+        TextColumn.from_cells(same[0].name, np.concatenate([column.cells() for column in same]))
+        for same in zip(*(table.columns for table in parts), strict=True)
+    )
     records = Records(
         tuple(
             CategoryColumn(column.name, Kind.CATEGORY, column.codes.astype(np.int16), Levels(column.texts))
@@ -106,14 +109,7 @@ def _fold(dataset: str, percent: int, number: int, files: dict[str, bytes]) -> P
         )
     )
     truth = classes.codes == classes.codes[0]  # the first row is a labelled positive
-    part_of_row = np.repeat(np.arange(len(parts)), [len(rows) for rows in parts])
+    part_of_row = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     tested = part_of_row == _PARTS.index("test")
     training = TrainingSet.of(records.take(~tested), part_of_row[~tested] == 0)
     return PaperFold(dataset, percent, number, training, records.take(tested), truth[tested])
-
-
-def _parse(text: str) -> tuple[list[str], list[list[str]]]:
-    """Return the column names and the rows of an ARFF file in which every column is nominal."""
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("%")]
-    names = [line.split()[1] for line in lines if line[:11].lower() == "@attribute "]
-    return names, list(csv.reader((line for line in lines if line[0] != "@"), quotechar="'", skipinitialspace=True))

@@ -9,11 +9,11 @@ from gpu_desktop.base.errors import quoted
 from gpu_desktop.tables.columns.dates import date_text
 from gpu_desktop.tables.columns.scans import Scan
 from gpu_desktop.tables.columns.spec import Answer, ColumnSpec, Kind, Question
-from gpu_desktop.tables.options import DATE_ORDERS, DECIMAL_MARKS
+from gpu_desktop.tables.options import DATE_ORDERS, NOTATIONS
 from gpu_desktop.tables.table import TextColumn
 
 FLAGS = {Kind.NUMBER: "--decimal point or --decimal comma", Kind.DATE: "--date-order dmy, mdy or ymd"}
-_SLIPS = 0.05  # up to this share of the telling cells may be in another format without casting doubt
+_SLIPS = 0.05  # up to this share of the cells that fit one format only may be in another
 
 
 def format_of(spec: ColumnSpec) -> str | None:
@@ -59,11 +59,10 @@ def open_question(column: TextColumn, scan: Scan, formats: list[str]) -> Questio
         for format, reading in scan.readings.items()
         if format in formats and not np.isnan(value := reading[example])
     }
-    labels = DATE_ORDERS if is_date else DECIMAL_MARKS
     return Question(
         "date-order" if is_date else "decimal-mark",
         f"In column {quoted(column.name)}, does {quoted(column.texts[example])} mean {' or '.join(values.values())}?",
-        tuple(Answer(format, f"{labels[format].partition(' (')[0]}: {value}") for format, value in values.items()),
+        tuple(Answer(format, f"{NOTATIONS[format]}: {value}") for format, value in values.items()),
     )
 
 

@@ -55,15 +55,17 @@ class Profile:
 def profile_column(column: TextColumn, spec: ColumnSpec, progress: Progress = UNWATCHED) -> Profile:
     counts = column.counts()
     marked = set(map(tidy, spec.missing))
-    telling = marked | MISSING_WORDS | {""}
+    words = marked | MISSING_WORDS | {""}
 
-    def is_telling(text: str) -> bool:
+    def may_be_marker(text: str) -> bool:
         text = text.strip(PADDING)
-        return text in telling or text.lower() in telling or ("99" in text and bool(MISSING_NUMBERS.fullmatch(text)))
+        return (
+            text in words or text.lower() in words or ("99" in text and bool(MISSING_NUMBERS.fullmatch(text)))
+        )
 
     found: Counter[str] = Counter()
     absent = np.zeros(len(counts), dtype=bool)
-    for index in np.flatnonzero(texts_where(column.texts, is_telling, progress)):
+    for index in np.flatnonzero(texts_where(column.texts, may_be_marker, progress)):
         text = tidy(column.texts[index])
         found[text] += int(counts[index])
         absent[index] = not text or text in marked

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from gpu_desktop.base.errors import InputError
-from gpu_desktop.base.progress import Progress
-from gpu_desktop.tables.formats.splitting import Lines
+from gpu_desktop.tables.formats.text_file import Lines
 from gpu_desktop.tables.layout.assembly import Assembly
 from gpu_desktop.tables.layout.header import Layout
 from gpu_desktop.tables.layout.rows import Row
-from gpu_desktop.tables.options import Reading, ReadOptions
+from gpu_desktop.tables.options import ReadOptions
+from gpu_desktop.tables.source import Source
 from gpu_desktop.tables.table import Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _START = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\b", re.I)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.I)
 _VALUE = re.compile(rf"(?:^|[,\t]) *((?:\d+ +)?(?:{_QUOTED})|[^,\t]*) *")
+_SPECIAL = re.compile(r"""[ \t'"{?]""")
 _WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -26,10 +26,8 @@ def is_arff(head: str) -> bool:
     return bool(_START.match(head))
 
 
-def read_arff(
-    name: str, path: Path | None, lines: Lines, reading: Reading, progress: Progress, streamed: bool
-) -> Iterator[Table]:
-    statements = _statements(lines)
+def read_arff(source: Source, lines: Lines) -> Iterator[Table]:
+    name, statements = source.name, _statements(lines)
     names, omitted, categories = [], [], []
     for number, line in statements:
         if line.lower().startswith("@data"):
@@ -49,11 +47,11 @@ def read_arff(
             omitted.append("" if match[2].lower().startswith(("string", "date")) else "0")
     if not names:
         raise InputError(f"{name} declares no attributes. Choose a file that holds a table.")
-    options = ReadOptions(encoding=reading.options.encoding, date_order=reading.options.date_order, decimal=".")
-    reading = replace(reading, format="arff", options=options, categories=tuple(categories))
-    assembly = Assembly(name, path, reading, Layout(len(names), Row(0, names), lines.number))
+    options = ReadOptions(encoding=lines.reading.options.encoding, date_order=source.options.date_order, decimal=".")
+    reading = replace(lines.reading, format="arff", options=options, categories=tuple(categories))
+    assembly = Assembly(source, reading, Layout(len(names), Row(0, names), lines.number))
     rows = (Row(number, _cells(name, number, line, omitted)) for number, line in statements)
-    return assembly.tables(assembly.batches(rows), progress, streamed)
+    return assembly.tables(assembly.batches(rows))
 
 
 def _statements(lines: Lines) -> Iterator[tuple[int, str]]:
@@ -64,6 +62,8 @@ def _statements(lines: Lines) -> Iterator[tuple[int, str]]:
 
 def _cells(name: str, number: int, line: str, omitted: list[str]) -> list[str]:
     """Split a row. A sparse one lists only the cells that differ from `omitted`."""
+    if not _SPECIAL.search(line):
+        return line.split(",")
     if line.endswith("}"):
         line = _WEIGHT.sub("", line)
     if not line.startswith("{"):

@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
 from gpu_desktop.tables.formats.block_splitting import split_block
-from gpu_desktop.tables.formats.splitting import Lines, Splitter
-from gpu_desktop.tables.formats.text_file import split_lines
+from gpu_desktop.tables.formats.splitting import Splitter
+from gpu_desktop.tables.formats.text_file import Lines
 from gpu_desktop.tables.layout.assembly import Assembly
 from gpu_desktop.tables.layout.header import Layout, find_layout, sample_size
-from gpu_desktop.tables.layout.rows import Batch, Row
-from gpu_desktop.tables.options import SEPARATORS, Note, Reading, ReadOptions
+from gpu_desktop.tables.layout.rows import Batch, Row, Skip
+from gpu_desktop.tables.options import SEPARATORS, Note, ReadOptions
+from gpu_desktop.tables.source import Source
 from gpu_desktop.tables.table import Table
 
 SMALLEST_FAST_BLOCK = 200_000  # below this, loading pandas costs more than it saves
@@ -24,51 +24,40 @@ _SAMPLE_CHARACTERS = 2_000_000
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
 
 
-def read_delimited(
-    name: str, path: Path | None, lines: Lines, line_count: int, reading: Reading, progress: Progress, streamed: bool
-) -> Iterator[Table]:
-    options = reading.options
-    head = _take_head(lines, sample_size(options))
-    lines.give_back(head)
-    separator, layout = _find_structure(name, head, options, progress)
-    if not streamed:
-        limits.check_shape(name, line_count - layout.first_line, layout.width)
+def read_delimited(source: Source, lines: Lines) -> Iterator[Table]:
+    options = source.options
+    separator, layout = _find_structure(source.name, _head(lines, sample_size(options)), options, source.progress)
+    if not source.streamed:
+        limits.check_shape(source.name, lines.count - layout.first_line, layout.width)
     while lines.number < layout.first_line and lines.take():
         pass
     splitter = Splitter(separator, options.quotes, layout.width)
-    reading = replace(reading, options=replace(options, separator=separator, sheet=None))
-    assembly = Assembly(name, path, reading, layout, lambda: _quote_notes(splitter))
-    return assembly.tables(_batches(lines, splitter, assembly, layout.width, progress), progress, streamed)
+    used = replace(options, encoding=lines.reading.options.encoding, separator=separator, sheet=None)
+    assembly = Assembly(source, replace(lines.reading, options=used), layout, lambda: _quote_notes(splitter))
+    return assembly.tables(_batches(lines, splitter, assembly, layout.width))
 
 
-def _batches(lines: Lines, splitter: Splitter, assembly: Assembly, width: int, progress: Progress) -> Iterator[Batch]:
+def _batches(lines: Lines, splitter: Splitter, assembly: Assembly, width: int) -> Iterator[Batch]:
     while block := lines.take_block():
-        batch = None
-        if len(block) >= SMALLEST_FAST_BLOCK:
-            batch = split_block(block, splitter.separator, width, splitter.quotes is not False, lines.number)
+        is_large = len(block) >= SMALLEST_FAST_BLOCK
+        batch = is_large and split_block(block, splitter.separator, width, splitter.quotes is not False, lines.number)
         if batch and assembly.is_all_data(batch):
             lines.number += len(batch.lines)
             yield batch
         else:
-            lines.waiting.extend(split_lines(block))
-            yield from assembly.batches(_waiting_rows(lines, splitter))
-        progress.check()
+            lines.queue(block)
+            yield from assembly.batches(splitter.rows(lines, end=lines.number + len(lines.waiting)))
 
 
-def _waiting_rows(lines: Lines, splitter: Splitter) -> Iterator[Row]:
-    end = lines.number + len(lines.waiting)
-    while lines.number < end and (row := splitter.next_row(lines)):
-        yield row
-
-
-def _take_head(lines: Lines, count: int) -> list[str]:
-    """Take enough lines to guess by: `count` that are not comments, or fewer if they are long."""
+def _head(lines: Lines, count: int) -> list[str]:
+    """Look at enough lines to guess by: `count` that are not comments, or fewer if they are long."""
     head: list[str] = []
     size = 0
     while count and (size < _SAMPLE_CHARACTERS or len(head) < 5) and (line := lines.take()):
         head.append(line)
         size += len(line)
         count -= not line.startswith("#") and not line.isspace()
+    lines.give_back(head)
     return head
 
 
@@ -95,7 +84,7 @@ def _find_structure(name: str, head: list[str], options: ReadOptions, progress: 
     layout = layout_by(separator)
     _check_lengths(name, [row for row in sample(separator, layout.width) if row.line >= layout.first_line], layout)
     if hint:
-        layout = replace(layout, above=((Row(1, [head[0].strip()]), "names the separator"), *layout.above))
+        layout = replace(layout, above=((Row(1, [head[0].strip()]), Skip.SEPARATOR), *layout.above))
     return separator, layout
 
 
@@ -141,7 +130,7 @@ def _is_list(layout: Layout, separator: str) -> bool:
         return False
     if layout.header:
         return len(layout.header.filled()) == 1 and layout.header.cells[0] != ""
-    return [reason for _, reason in layout.above] == ["above the table"] and layout.width <= 3
+    return [reason for _, reason in layout.above] == [Skip.ABOVE] and layout.width <= 3
 
 
 def _check_lengths(name: str, rows: Sequence[Row], layout: Layout) -> None:

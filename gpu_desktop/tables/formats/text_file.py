@@ -1,97 +1,148 @@
-"""A text file, gzipped or not, as blocks of whole lines."""
+"""A text file, gzipped or not, as lines."""
 
 import codecs
 import gzip
 import io
 import re
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from gpu_desktop.base.errors import InputError
+from gpu_desktop.base.errors import InputError, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
-from gpu_desktop.tables.formats.encodings import WESTERN_FALLBACK, checked_encoding, evident_encoding, guess_encoding
-from gpu_desktop.tables.options import Note
+from gpu_desktop.tables.options import ENCODINGS, Note, Reading, ReadOptions
+from gpu_desktop.tables.source import Source
 
 BLOCK_BYTES = 1 << 20  # some 20 ms of work, so the window never waits long for its turn
 FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or ARFF."
+_GUESSED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"[^"\n]*"\s*:)""", re.I)
 
 
-@dataclass(frozen=True)
-class TextFile:
-    path: Path
-    encoding: str
-    lines: int
-    notes: tuple[Note, ...] = ()
-    errors: str = "strict"
+class Lines:
+    """A text's lines, to be taken singly or by the block. `reading` says how the text was got."""
 
-    def blocks(self, progress: Progress) -> Iterator[str]:
-        return whole_lines(self._decoded(progress))
+    def __init__(self, pieces: Iterable[str], count: int = 0, reading: Reading | None = None) -> None:
+        self.count, self.reading = count, reading or Reading()
+        self._blocks = _whole_lines(pieces)
+        self.head = next(self._blocks, "")
+        self.waiting: deque[str] = deque()
+        self.number = 1  # of the next line
+        self.queue(self.head)
 
-    def _decoded(self, progress: Progress) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
-        line = 1
-        try:
-            for data in _unpacked(self.path, progress):
-                yield decoder.decode(data)
-                line += _line_count(data)
-            yield decoder.decode(b"", final=True)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += _line_count(error.object[: error.start])
-            raise InputError(
-                f"{self.path.name}, line {line:,}, is not {self.encoding} text. Choose another encoding (--encoding)."
-            ) from error
+    def take(self) -> str:
+        """Return the next line with its line end, or "" after the last."""
+        if not self.waiting:
+            self.queue(next(self._blocks, ""))
+        if not self.waiting:
+            return ""
+        self.number += 1
+        return self.waiting.popleft()
+
+    def give_back(self, lines: list[str]) -> None:
+        self.waiting.extendleft(reversed(lines))
+        self.number -= len(lines)
+
+    def take_block(self) -> str:
+        """Return many lines at once. The caller counts them, or queues them again."""
+        block = "".join(self.waiting) or next(self._blocks, "")
+        self.waiting.clear()
+        return block
+
+    def queue(self, block: str) -> None:
+        self.waiting.extend(io.StringIO(block, newline=""))
 
 
-def survey(path: Path, encoding: str | None, progress: Progress, streamed: bool = False) -> TextFile:
-    """Look through a file once, keeping none of it, for its encoding and size. A streamed file may be of any size."""
-    encoding = checked_encoding(encoding) if encoding else None
-    if not streamed:
-        limits.check_bytes(path.name, path.stat().st_size, limits.TEXT_BYTES)
+def open_text(path: Path, source: Source) -> Lines:
+    """Look through a file once, keeping none of it, for its encoding and size; then start on its lines."""
     utf8 = codecs.getincrementaldecoder("utf-8")()
-    evident, foreign, previous = None, b"", b""
-    size = lines = unbroken = 0
-    for data in _unpacked(path, progress):
-        if not size:
-            evident = evident_encoding(data[:4096])
-            _check_is_text(path, data[:4096].decode(encoding or evident or "latin-1", "replace"))
-        size += len(data)
-        count = _line_count(data)
-        lines += count
-        unbroken = 0 if count else unbroken + len(data)
+    head = not_utf8 = b""
+    size = count = unbroken = 0
+    for data in _unpacked(path, source.progress.part(0, 0.05)):
+        head, size, ends = head or data[:4096], size + len(data), _line_count(data)
+        count, unbroken = count + ends, 0 if ends else unbroken + len(data)
         if unbroken > limits.LINE_BYTES:
             raise InputError(
-                f"{path.name}, line {lines + 1:,}, is longer than {limits.LINE_BYTES:,} characters, which is the "
+                f"{path.name}, line {count + 1:,}, is longer than {limits.LINE_BYTES:,} characters, which is the "
                 f"limit. {FORMATS}"
             )
-        if not streamed:
-            limits.check_bytes(path.name, size, limits.TEXT_BYTES)
-            limits.check_shape(path.name, lines - 1, 1)
-        if not foreign and not encoding and evident in (None, "utf-8"):
-            try:
-                utf8.decode(data)
-            except UnicodeDecodeError:
-                foreign = previous + data
-            previous = data
-    if not foreign and utf8.getstate()[0]:
-        foreign = previous
-    if not foreign:
-        return TextFile(path, encoding or evident or "utf-8", lines)
-    if evident or _is_partly_utf8(foreign):
-        message = "The file mixes UTF-8 with another encoding, which was read as Windows-1252. Check its accents."
-        return TextFile(path, "utf-8", lines, (Note("encoding", message, warning=True),), WESTERN_FALLBACK)
-    encoding, note = guess_encoding(foreign)
-    return TextFile(path, encoding, lines, (note,))
+        if not source.streamed:
+            limits.check_bytes(path.name, max(size, path.stat().st_size), limits.TEXT_BYTES)
+            limits.check_shape(path.name, count - 1, 1)
+        try:
+            if not not_utf8:
+                utf8.decode(data, final=len(data) < BLOCK_BYTES)
+        except UnicodeDecodeError:
+            not_utf8 = data
+    # UTF-16 without its mark passes for UTF-8, and the library misjudges its byte order in tables of numbers.
+    unmarked = {(True, False): "utf-16-be", (False, True): "utf-16-le"}.get((head[:1] == b"\0", head[1:2] == b"\0"))
+    encoding, notes = _encoding(source.options.encoding or unmarked, not_utf8)
+    text = head.decode(encoding, "replace").lstrip("\ufeff")
+    if len(_CONTROL.findall(text)) > len(text) / 50 or text.count("\0") > len(text) / 2:
+        raise InputError(f"{path.name} is not a table of a known format. If it is an archive, unpack it. {FORMATS}")
+    if _DOCUMENT.match(text):
+        raise InputError(f"{path.name} is a document (web page, XML, JSON or PDF), not a plain table. {FORMATS}")
+    reading = Reading("text", ReadOptions(encoding), notes=notes)
+    return Lines(_decoded(path, encoding, source.progress.part(0.05, 1)), count, reading)
 
 
-def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
+def unreadable(path: Path, error: OSError) -> InputError:
+    if isinstance(error, FileNotFoundError):
+        return InputError(f"There is no file {path}. Check its name and folder.")
+    if isinstance(error, PermissionError):
+        return InputError(f"Cannot read {path}: it is protected, or locked by another program. Close it there first.")
+    return InputError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. Check the file and its drive.")
+
+
+def _encoding(chosen: str | None, not_utf8: bytes) -> tuple[str, tuple[Note, ...]]:
+    """Return Python's name for the encoding, and with a guess a note that shows a cell by which to check it."""
+    if chosen:
+        try:
+            "a".encode(chosen)
+        except (LookupError, ValueError):
+            known = ", ".join(ENCODINGS)
+            raise InputError(f"{quoted(chosen)} is not a known encoding. Choose one of {known}.") from None
+    if chosen or not not_utf8:
+        return codecs.lookup(chosen or "utf-8").name, ()
+    import chardet
+
+    # Without its first letters, as the library takes a header that starts with "BMI" for a bitmap's signature.
+    sample = re.sub(rb"\A(?:[A-Z][A-Z]|ID3)+", b"", not_utf8)
+    found = chardet.detect(sample, max_bytes=BLOCK_BYTES, include_encodings=_GUESSED, compat_names=False)
+    encoding = codecs.lookup(found["encoding"] or "utf-8").name
+    if encoding.startswith("utf"):
+        return encoding, ()
+    cells = re.split(r'[,;\t|"\r\n]', not_utf8.decode(encoding, "replace"))
+    example = max([cell for cell in cells if not cell.isascii()][:20], key=lambda cell: len(cell.encode()) - len(cell))
+    message = (
+        f"The file does not say how its letters are encoded. It was read as {ENCODINGS.get(encoding, encoding)}, "
+        f"which gives {quoted(example)}. If that looks wrong, choose another encoding (--encoding)."
+    )
+    return encoding, (Note("encoding", message, warning=encoding != "cp1252"),)
+
+
+def _decoded(path: Path, encoding: str, progress: Progress) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    line = 1
+    try:
+        for data in _unpacked(path, progress):
+            yield decoder.decode(data)
+            line += _line_count(data)
+        yield decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += _line_count(error.object[: error.start])
+        raise InputError(
+            f"{path.name}, line {line:,}, is not {encoding} text. Choose another encoding (--encoding)."
+        ) from error
+
+
+def _whole_lines(pieces: Iterable[str]) -> Iterator[str]:
     """Regroup text so that each block ends with a line end."""
     rest, started = "", False
     for piece in pieces:
@@ -105,19 +156,6 @@ def whole_lines(pieces: Iterable[str]) -> Iterator[str]:
             yield text[:end]
     if rest:
         yield rest + "\n"
-
-
-def split_lines(block: str) -> list[str]:
-    """Split at the three usual line ends only, and keep them."""
-    return io.StringIO(block, newline="").readlines()
-
-
-def unreadable(path: Path, error: OSError) -> InputError:
-    if isinstance(error, FileNotFoundError):
-        return InputError(f"There is no file {path}. Check its name and folder.")
-    if isinstance(error, PermissionError):
-        return InputError(f"Cannot read {path}: it is protected, or locked by another program. Close it there first.")
-    return InputError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. Check the file and its drive.")
 
 
 def _unpacked(path: Path, progress: Progress) -> Iterator[bytes]:
@@ -137,16 +175,3 @@ def _unpacked(path: Path, progress: Progress) -> Iterator[bytes]:
 def _line_count(data: bytes) -> int:
     signs = np.frombuffer(data, dtype=np.uint8)  # ten times as fast as bytes.count
     return int(np.count_nonzero(signs == ord("\n")) or np.count_nonzero(signs == ord("\r")))
-
-
-def _check_is_text(path: Path, head: str) -> None:
-    if len(_CONTROL.findall(head)) > len(head) / 50 or head.count("\0") > len(head) / 2:
-        raise InputError(f"{path.name} is not a table of a known format. If it is an archive, unpack it. {FORMATS}")
-    if _DOCUMENT.match(head.lstrip("\ufeff")):
-        raise InputError(f"{path.name} is a document (web page, XML, JSON or PDF), not a plain table. {FORMATS}")
-
-
-def _is_partly_utf8(block: bytes) -> bool:
-    """Tell whether a fair share of the foreign lines are sound UTF-8, which hardly happens by chance."""
-    lines = [line.decode("utf-8", "replace") for line in block.splitlines() if not line.isascii()]
-    return sum("\ufffd" not in line for line in lines) >= max(len(lines) / 3, 1)

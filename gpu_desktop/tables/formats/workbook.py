@@ -17,17 +17,19 @@ from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
 from gpu_desktop.tables.formats.text_file import unreadable
-from gpu_desktop.tables.formats.workbook_process import Merge, Refusal, send_sheet
+from gpu_desktop.tables.formats.workbook_process import Merge, send_sheet
 from gpu_desktop.tables.layout.assembly import Assembly
 from gpu_desktop.tables.layout.header import find_layout, sample_size
 from gpu_desktop.tables.layout.rows import Row
-from gpu_desktop.tables.options import Note, Reading, ReadOptions
+from gpu_desktop.tables.options import Note, Reading
+from gpu_desktop.tables.source import Source
 from gpu_desktop.tables.table import Table
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table:
+def read_workbook(path: Path, source: Source) -> Iterator[Table]:
+    options, progress = source.options, source.progress
     _check_size(path)
     with _child(path, options.sheet, progress) as receive:
         sheets, sheet, height, merges = receive()
@@ -42,9 +44,9 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Table
             others = listed(other for other in sheets if other != sheet)
             notes.append(Note("sheet", f"Read the sheet {quoted(sheet)}. The workbook also has {others} (--sheet)."))
         used = replace(options, encoding=None, separator=None, quotes=None, sheet=sheet)
-        assembly = Assembly(path.name, path, Reading("workbook", used, sheets, notes=tuple(notes)), layout)
+        assembly = Assembly(source, Reading("workbook", used, sheets, notes=tuple(notes)), layout)
         data = (row for row in chain(sample, rows) if row.line >= layout.first_line)
-        return next(assembly.tables(assembly.batches(_unmerged(data, merges)), progress, streamed=False))
+        yield from assembly.tables(assembly.batches(_unmerged(data, merges)))
 
 
 def is_workbook(path: Path) -> bool:
@@ -115,8 +117,8 @@ def _child(path: Path, sheet: str | None, progress: Progress) -> Iterator[Callab
                 f"{path.name} is damaged, or too large for this computer's memory; one stray cell far from the table "
                 "can make it so. Save the sheet as CSV."
             ) from error
-        if isinstance(message, Refusal):
-            raise InputError(message.message)
+        if isinstance(message, InputError):
+            raise message
         return message
 
     with ours:

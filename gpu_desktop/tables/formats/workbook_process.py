@@ -1,6 +1,7 @@
 """The child process that opens a workbook. It imports little, so it starts fast.
 
-It sends an Outline, then lists of rows, then None; or at any point a Refusal.
+It sends the sheets' names with the chosen one's name, height and merges; then lists of rows; then None.
+At any point it may send an InputError.
 """
 
 import os
@@ -20,23 +21,12 @@ from gpu_desktop.tables import limits
 _CELLS_SENT = 20_000
 
 
-class Refusal(NamedTuple):
-    message: str
-
-
 class Merge(NamedTuple):
     """A cell that spans several rows. Lines are counted from 1, as on screen."""
 
     column: int
     first_line: int
     last_line: int
-
-
-class Outline(NamedTuple):
-    sheets: tuple[str, ...]
-    sheet: str
-    height: int
-    merges: list[Merge]
 
 
 def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> None:
@@ -59,20 +49,20 @@ def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> No
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
             if bottom > top and sheet.start[1] <= left <= sheet.end[1]
         ]
-        pipe.send(Outline(tuple(names), sheet.name, sheet.end[0] + 1, merges))
+        pipe.send((tuple(names), sheet.name, sheet.end[0] + 1, merges))
         rows = sheet.iter_rows()
         while some := list(islice(rows, _CELLS_SENT // sheet.width + 1)):
             pipe.send([list(map(cell_text, row)) if row.count("") < len(row) else [] for row in some])
         pipe.send(None)
     except InputError as error:
-        pipe.send(Refusal(str(error)))
+        pipe.send(error)
     except PasswordError:
-        pipe.send(Refusal(f"{name} is protected by a password. Save a copy without one."))
+        pipe.send(InputError(f"{name} is protected by a password. Save a copy without one."))
     except CalamineError as error:
         if "limit exceeded" in str(error):  # the library has no class for this
-            pipe.send(Refusal(f"{name} spans too many cells; one stray cell far away can do that. Save it as CSV."))
+            pipe.send(InputError(f"{name} spans too many cells; one stray cell far away can do that. Save it as CSV."))
         else:
-            pipe.send(Refusal(f"{name} is damaged, or not a workbook. If it is an archive, unpack it first."))
+            pipe.send(InputError(f"{name} is damaged, or not a workbook. If it is an archive, unpack it first."))
 
 
 def cell_text(value: object) -> str:

@@ -4,20 +4,18 @@ from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
-from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
 from gpu_desktop.tables.cells import PADDING, distinct_names, tidy
-from gpu_desktop.tables.layout.growing import GrowingColumns
 from gpu_desktop.tables.layout.header import Layout
-from gpu_desktop.tables.layout.non_records import FOOTER_ROWS, find_footer, find_interruptions
-from gpu_desktop.tables.layout.rows import Batch, LineList, Row
+from gpu_desktop.tables.layout.non_records import FOOTER_ROWS, find_footer, find_subtotals
+from gpu_desktop.tables.layout.rows import Batch, GrowingColumns, LineList, Row, Skip
 from gpu_desktop.tables.options import NO_HEADER, Note, Reading, SkippedRow
+from gpu_desktop.tables.source import Source
 from gpu_desktop.tables.table import Table, TextColumn
 
 _BATCH_CELLS = 50_000
@@ -28,15 +26,11 @@ class Assembly:
     """Collects one file's rows. `late_notes` gives the notes that are known only once all have been read."""
 
     def __init__(
-        self,
-        name: str,
-        path: Path | None,
-        reading: Reading,
-        layout: Layout,
-        late_notes: Callable[[], Iterable[Note]] = tuple,
+        self, source: Source, reading: Reading, layout: Layout, late_notes: Callable[[], Iterable[Note]] = tuple
     ) -> None:
-        limits.check_shape(name, 1, layout.width)
-        self._name, self._path, self._reading, self._layout, self._late_notes = name, path, reading, layout, late_notes
+        limits.check_shape(source.name, 1, layout.width)
+        self._source, self._reading, self._layout, self._late_notes = source, reading, layout, late_notes
+        self._name, self._progress = source.name, source.progress
         self._separator = reading.options.separator or ", "
         header = layout.header.cells if layout.header else [""] * layout.width
         self._header = [" ".join(tidy(cell).split()) for cell in header]
@@ -44,8 +38,7 @@ class Assembly:
         self._kept: list[int] | None = None
         self._skipped: list[SkippedRow] = []
         self._reasons: Counter[str] = Counter()
-        self._short, self._long = LineList(), LineList()
-        self._interruptions = LineList()
+        self._short, self._long, self._subtotals = LineList(), LineList(), LineList()
         self._short_lines = array("q")  # some may yet turn out to be headings or notes
         self._footer_count = 0
         for row, reason in layout.above:
@@ -78,38 +71,38 @@ class Assembly:
             header = _rows_holding(batch, column, header, self._header[column])
         return not len(blank) and not len(header)
 
-    def tables(self, batches: Iterable[Batch], progress: Progress, streamed: bool) -> Iterator[Table]:
-        """Yield one table, or if `streamed` many of bounded size. The last one's `reading` covers the whole file."""
+    def tables(self, batches: Iterable[Batch]) -> Iterator[Table]:
+        """Yield one table, or if streamed many of bounded size. The last one's `reading` covers the whole file."""
         columns = GrowingColumns(self._layout.width)
         footer_rows = self._reading.options.footer_rows
         held_back = max(footer_rows or 0, FOOTER_ROWS)
         waiting: deque[Batch] = deque()
         for batch in batches:
-            progress.check()
+            self._progress.check()
             waiting.append(batch)
             # The last rows stay together, as some may be a footer.
             while sum(len(later.lines) for later in waiting) - len(waiting[0].lines) > held_back:
                 columns.add(waiting.popleft())
-                if not streamed:
+                if not self._source.streamed:
                     limits.check_shape(self._name, columns.rows, self._layout.width)
                 elif columns.is_chunk():
-                    yield self._table(self._records(*columns.finish(progress), progress, at_end=False))
+                    yield self._table(self._records(*columns.finish(self._progress), at_end=False))
                     columns = GrowingColumns(self._layout.width)
         for batch in waiting:
             columns.add(batch)
         if columns.rows <= (footer_rows or 0):
             raise InputError(f"{self._name} has no rows of data, only a header. Choose a file that holds a table.")
-        yield self._table(self._records(*columns.finish(progress), progress, at_end=True))
+        yield self._table(self._records(*columns.finish(self._progress), at_end=True))
 
-    def _reason_to_skip(self, row: Row) -> str:
+    def _reason_to_skip(self, row: Row) -> Skip | None:
         if row.is_blank:
-            return "empty"
+            return Skip.EMPTY
         if self._reading.options.keep_rows or self._reading.format == "arff":
-            return ""
+            return None
         if row.is_remark and len(row.cells) < self._named_width and not row.cells[0][1:2].isdecimal():
-            return "comment"
+            return Skip.COMMENT
         repeats = self._layout.header and self._layout.width > 1 and tidy(row.cells[0]) == self._header[0]
-        return "repeated header" if repeats and list(map(tidy, row.cells)) == self._header else ""
+        return Skip.REPEATED_HEADER if repeats and list(map(tidy, row.cells)) == self._header else None
 
     def _fit(self, row: Row) -> Row:
         width, cells = self._layout.width, row.cells
@@ -120,40 +113,40 @@ class Assembly:
             return Row(row.line, [*cells[: width - 1], self._separator.join(cells[width - 1 :])])
         return Row(row.line, cells[:width] + [""] * (width - len(cells)))
 
-    def _skip(self, row: Row, reason: str) -> None:
+    def _skip(self, row: Row, reason: Skip) -> None:
         self._reasons[reason] += 1
-        if len(self._skipped) < _MOST_SKIPPED or (reason != "empty" and self._reasons[reason] <= FOOTER_ROWS):
-            self._skipped.append(SkippedRow(row.line, ", ".join(row.filled())[:200], reason))
+        if len(self._skipped) < _MOST_SKIPPED or (reason != Skip.EMPTY and self._reasons[reason] <= FOOTER_ROWS):
+            self._skipped.append(SkippedRow(row.line, ", ".join(row.filled())[:200], reason.value))
 
-    def _records(self, columns: list[TextColumn], lines: Ints, progress: Progress, at_end: bool) -> list[TextColumn]:
+    def _records(self, columns: list[TextColumn], lines: Ints, at_end: bool) -> list[TextColumn]:
         """Take out the footer, and any subtotals and headings."""
         is_report = self._reading.format != "arff"
         chosen, keep_rows = self._reading.options.footer_rows, self._reading.options.keep_rows
-        footer: dict[int, str] = {}
+        footer: dict[int, Skip] = {}
         if at_end and chosen is not None:
-            footer = dict.fromkeys(range(len(lines) - chosen, len(lines)), "below the table")
+            footer = dict.fromkeys(range(len(lines) - chosen, len(lines)), Skip.BELOW)
         elif at_end and is_report:
             footer = find_footer(columns, lines)
-        asides = find_interruptions(columns, progress) if is_report and not keep_rows else {}
+        subtotals = find_subtotals(columns, self._progress) if is_report and not keep_rows else {}
         # Those that end the table are its footer, unless the user has said how long that is.
         last = len(lines) - len(footer) - 1
-        while at_end and last in asides:
-            reason = asides.pop(last)
+        while at_end and last in subtotals:
+            reason = subtotals.pop(last)
             if chosen is None:
                 footer[last] = reason
             last -= 1
         self._footer_count = len(footer)
         is_record = np.ones(len(lines), dtype=bool)
-        for row, reason in sorted((asides | footer).items()):
+        for row, reason in sorted((subtotals | footer).items()):
             self._skip(Row(int(lines[row]), [column.cell(row) for column in columns]), reason)
             is_record[row] = False
             if row not in footer:
-                self._interruptions.add(int(lines[row]))
+                self._subtotals.add(int(lines[row]))
         short = np.array(self._short_lines)
         for line in short[np.isin(short, lines[is_record])].tolist():
             self._short.add(line)
         self._short_lines = array("q", short[short > lines[-1]].tolist())
-        return columns if is_record.all() else [column.only(is_record) for column in progress.quiet().over(columns)]
+        return columns if is_record.all() else [one.only(is_record) for one in self._progress.quiet().over(columns)]
 
     def _table(self, columns: list[TextColumn]) -> Table:
         used = [index for index, column in enumerate(columns) if self._header[index] or any(map(tidy, column.texts))]
@@ -177,19 +170,19 @@ class Assembly:
             notes=(*self._reading.notes, *self._late_notes(), *self._row_notes(), *self._name_notes(given, names)),
         )
         named = tuple(replace(columns[index], name=name) for index, name in zip(self._kept, names, strict=True))
-        return Table(self._name, named, self._path, reading)
+        return Table(self._name, named, self._source.path, reading)
 
     def _row_notes(self) -> Iterator[Note]:
         if self._reasons:
-            telling = [row for row in sorted(self._skipped, key=lambda row: row.line) if row.reason != "empty"][:4]
-            parts = [f"line {row.line} ({row.reason}: {quoted(row.text, 40)})" for row in telling]
-            if others := self._reasons.total() - self._reasons["empty"] - len(telling):
+            shown = [row for row in sorted(self._skipped, key=lambda row: row.line) if row.reason != Skip.EMPTY][:4]
+            parts = [f"line {row.line} ({row.reason}: {quoted(row.text, 40)})" for row in shown]
+            if others := self._reasons.total() - self._reasons[Skip.EMPTY] - len(shown):
                 parts.append(f"{others:,} more")
-            if self._reasons["empty"]:
-                parts.append(counted(self._reasons["empty"], "empty row"))
+            if self._reasons[Skip.EMPTY]:
+                parts.append(counted(self._reasons[Skip.EMPTY], "empty row"))
             yield Note("skipped-rows", f"Skipped {counted(self._reasons.total(), 'row')}: {', '.join(parts)}.")
-        if self._interruptions.count:
-            message = f"What looks like a subtotal or heading on {self._interruptions} was skipped. If those are "
+        if self._subtotals.count:
+            message = f"What looks like a subtotal or heading on {self._subtotals} was skipped. If those are "
             yield Note("subtotals", message + "records, choose to keep all rows (--keep-rows).", warning=True)
         width = counted(self._named_width, "column")
         if self._short.count:

@@ -9,7 +9,7 @@ from statistics import median_high
 
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.tables.cells import is_figure, is_missing_word, is_rule, tidy
-from gpu_desktop.tables.layout.rows import Row
+from gpu_desktop.tables.layout.rows import Row, Skip
 from gpu_desktop.tables.options import NO_HEADER, ReadOptions
 
 SAMPLE_ROWS = 300
@@ -30,7 +30,7 @@ class Layout:
     width: int
     header: Row | None
     first_line: int  # where the data starts
-    above: tuple[tuple[Row, str], ...] = ()  # the other rows before it, each with why it is skipped
+    above: tuple[tuple[Row, Skip], ...] = ()  # the other rows before it, each with why it is skipped
 
 
 def sample_size(options: ReadOptions) -> int:
@@ -92,7 +92,7 @@ class _Body:
             cells = [cell for cell in cells if cell and not is_missing_word(cell)]
             self.figures.append(sum(is_figure(cell) for cell in cells) > 0.7 * len(cells))
 
-    def strangeness(self, row: Row) -> float:
+    def unlikeness(self, row: Row) -> float:
         """Return above 0 for a row that is unlike the data, and below 0 for one that is like it."""
         score = 0.0
         for cell, seen, figures in zip(map(tidy, row.cells), self.seen, self.figures, strict=False):
@@ -106,7 +106,7 @@ class _Body:
 
     def is_header(self, row: Row) -> bool:
         cells = [tidy(cell) for cell in row.cells]
-        if self.alone or self.strangeness(row) > 0:
+        if self.alone or self.unlikeness(row) > 0:
             return True
         numbers = [cell for cell, figures in zip(cells, self.figures, strict=False) if figures and cell]
         words = [(cell, seen) for cell, seen in zip(cells, self.seen, strict=False) if cell and seen[cell] == 1]
@@ -114,7 +114,7 @@ class _Body:
             return True
         if any(_USUAL_NAME.fullmatch(cell) and not _is_like(cell, seen) for cell, seen in words):
             return True
-        if self.strangeness(row) < 0:
+        if self.unlikeness(row) < 0:
             # Columns named by numbers, such as doses or wavelengths, beside one that is named by a word.
             odd = [cell for cell in numbers if not is_figure(cell) and not is_missing_word(cell)]
             return len(set(cells)) == len(cells) and any(not re.search(r"\d", cell) for cell in odd)
@@ -150,23 +150,23 @@ def _find_top(rows: Sequence[Row], body: _Body) -> int:
     """Return the position of the table's first row, be it the header or data."""
     top = None
     for index, row in enumerate(rows[:-1] or rows):
-        fill, strangeness = len(row.filled()), body.strangeness(row)
+        fill, unlikeness = len(row.filled()), body.unlikeness(row)
         is_index_header = fill == 1 and body.width == 2 and not tidy(row.cells[0])
         if row.is_remark and _is_comment(row, rows[index + 1 :], body):
             continue
-        if fill < min(2, body.usual_fill) and not is_index_header and (strangeness >= 0 or len(row.cells) < body.width):
+        if fill < min(2, body.usual_fill) and not is_index_header and (unlikeness >= 0 or len(row.cells) < body.width):
             continue
         is_full = 2 * fill > body.usual_fill and len(row.cells) >= body.width - 1
         if top is None:
             top = index
-        elif strangeness > 0 and not body.is_units(row):
+        elif unlikeness > 0 and not body.is_units(row):
             gain = fill - len(rows[top].filled())
-            set_apart = row.line > rows[index - 1].line + 1 and strangeness >= fill / 2
+            set_apart = row.line > rows[index - 1].line + 1 and unlikeness >= fill / 2
             if gain > (not tidy(rows[top].cells[0])) or (gain >= 0 and set_apart):
                 top = index
         elif is_full and len(rows[top].cells) < body.width - 1 and body.is_header(row):
             top = index
-        if (is_full and strangeness <= 0 and index > top) or index > top + 40:
+        if (is_full and unlikeness <= 0 and index > top) or index > top + 40:
             break
     return top or 0
 
@@ -177,7 +177,7 @@ def _is_comment(row: Row, below: Sequence[Row], body: _Body) -> bool:
         return True
     if not below or re.match(r"#\w*\d", row.cells[0]):
         return False
-    return (below[0].is_remark and not re.match(r"#\w*\d", below[0].cells[0])) or body.strangeness(below[0]) > 0
+    return (below[0].is_remark and not re.match(r"#\w*\d", below[0].cells[0])) or body.unlikeness(below[0]) > 0
 
 
 def _padded(names: list[str], data: Sequence[Row], width: int) -> list[str]:
@@ -216,12 +216,10 @@ def _carried_on(cells: Sequence[str]) -> list[str]:
     return [last := tidy(cell) or last for cell in cells]
 
 
-def _reason(row: Row, top_line: int) -> str:
+def _reason(row: Row, top_line: int) -> Skip:
     if row.is_blank:
-        return "empty"
-    if row.line > top_line:
-        return "below the header"
-    return "comment" if row.is_remark else "above the table"
+        return Skip.EMPTY
+    return Skip.SUBHEADER if row.line > top_line else Skip.COMMENT if row.is_remark else Skip.ABOVE
 
 
 def _is_series(cells: Sequence[str]) -> bool:

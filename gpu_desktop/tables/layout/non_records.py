@@ -12,7 +12,7 @@ from gpu_desktop.tables.cells import is_figure, is_missing_word, is_rule, tidy
 from gpu_desktop.tables.columns.scans import scan_column
 from gpu_desktop.tables.columns.spec import Kind
 from gpu_desktop.tables.columns.values import texts_where
-from gpu_desktop.tables.layout.rows import Row
+from gpu_desktop.tables.layout.rows import Row, Skip
 from gpu_desktop.tables.table import TextColumn
 
 FOOTER_ROWS = 12
@@ -28,13 +28,13 @@ _NAMED_TOTAL = re.compile(rf"({_SUM}):? .*|.* ({_SUM}):?|(opening|closing|beginn
 _STATISTIC = re.compile(r"(min(imum)?|max(imum)?|median|avg|count|n|sd|st(an)?d(ard)?\.? ?(dev(iation)?)?\.?):?", re.I)
 
 
-def find_footer(columns: Sequence[TextColumn], lines: Ints) -> dict[int, str]:
+def find_footer(columns: Sequence[TextColumn], lines: Ints) -> dict[int, Skip]:
     """Return the totals and notes that end a table, each with why it is no record."""
     start = max(len(lines) - FOOTER_ROWS, 0)
     rows = [Row(int(lines[row]), [column.cell(row) for column in columns]) for row in range(start, len(lines))]
     earlier = [[tidy(column.cell(row)) for column in columns[:5]] for row in range(max(start - 50, 0), max(start, 1))]
     wordy = sum(" " in cells[0] for cells in earlier) > len(earlier) / 10
-    footer: dict[int, str] = {}
+    footer: dict[int, Skip] = {}
     for index in range(len(rows) - 1, 0, -1):
         row = rows[index]
         caption, *others = [tidy(cell) for cell in row.filled()] or [""]
@@ -42,18 +42,18 @@ def find_footer(columns: Sequence[TextColumn], lines: Ints) -> dict[int, str]:
         is_sentence = " " in caption and len(row.cells) > 2 and tidy(row.cells[0]) and (set_apart or not wordy)
         repeats = any(caption in cells for cells in (*earlier, *(other.filled() for other in rows[:index])))
         # "Max" alone may be somebody's name.
-        in_company = set_apart or footer or _is_summary(rows[index - 1].filled()[0])
-        is_total = _TOTAL.fullmatch(caption) or (_STATISTIC.fullmatch(caption) and in_company)
+        among_totals = set_apart or footer or _is_summary(rows[index - 1].filled()[0])
+        is_total = _TOTAL.fullmatch(caption) or (_STATISTIC.fullmatch(caption) and among_totals)
         if others and is_total and not repeats and all(map(_is_figure_or_missing, others)):
-            footer[start + index] = "totals"
+            footer[start + index] = Skip.TOTALS
         elif not others and (caption.startswith("```") or is_rule(caption) or (is_sentence and not is_figure(caption))):
-            footer[start + index] = "note below the table"
+            footer[start + index] = Skip.BELOW
         else:
             return footer
     return {}  # so many notes are more likely sparse rows
 
 
-def find_interruptions(columns: Sequence[TextColumn], progress: Progress) -> dict[int, str]:
+def find_subtotals(columns: Sequence[TextColumn], progress: Progress) -> dict[int, Skip]:
     """Return the subtotals and headings of a report. They show by leaving empty what nearly all records fill."""
     columns = columns[:_COLUMNS_JUDGED]
     usual, (gaps, fill) = 0, np.zeros((2, len(columns[0])), dtype=np.int8)
@@ -64,15 +64,15 @@ def find_interruptions(columns: Sequence[TextColumn], progress: Progress) -> dic
             usual, gaps = usual + 1, gaps + ~filled
     if usual < 3:
         return {}
-    found: dict[int, str] = {}
+    found: dict[int, Skip] = {}
     for column in columns[:_CAPTION_COLUMNS]:
         has_phrases = np.mean([" " in tidy(text) for text in column.cells(np.flatnonzero(fill > 1)[:500])]) > 0.05
         for row in _rows_where(column, fill == 1, is_rule if has_phrases else _is_heading, progress):
-            found[row] = "heading"
+            found[row] = Skip.HEADING
         for row in _rows_where(column, (gaps > 0) & (fill > 1), lambda text: _is_total_caption(text, 2), progress):
             if _is_total_caption(column.cell(row), int(gaps[row])) and _count_words(columns, row) <= 1:
-                found[row] = "totals"
-    found |= dict.fromkeys(_bare_totals(columns, gaps >= max(usual / 2, 2), progress), "totals")
+                found[row] = Skip.TOTALS
+    found |= dict.fromkeys(_bare_totals(columns, gaps >= max(usual / 2, 2), progress), Skip.TOTALS)
     return found if len(found) <= len(gaps) / 3 else {}
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.tables import delimited as reader
 from gpu_desktop.tables.columns.guess import guess_columns
 from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.tables.formats import delimited as reader
 from gpu_desktop.tables.formats import text_file
-from gpu_desktop.tables.layout import growing
+from gpu_desktop.tables.layout import rows as growing
 from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.read import read_chunks, read_pasted, read_table
 from tests.tables.files import HEADER, delimited, notes_of, records, rows_of, saved
