@@ -17,7 +17,7 @@ LINE_BYTES = 20_000_000
 
 def check_bytes(name: str, size: int, most: int) -> None:
     if size > most:
-        raise InputError(f"{name} holds more than {most / GIGABYTE:g} GB, which is the limit. Use a part of the table.")
+        raise InputError(f"{name} holds more than {most / GIGABYTE:g} GB, the limit. Save a part of the table as CSV.")
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:

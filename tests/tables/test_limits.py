@@ -48,7 +48,7 @@ def test_a_streamed_file_may_be_of_any_length(tmp_path, monkeypatch):
 def test_a_workbook_is_judged_by_its_unpacked_size(tmp_path, monkeypatch):
     path = workbook(tmp_path, {"Data": [HEADER, *records(400)]})
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", path.stat().st_size + 1)
-    with pytest.raises(InputError, match="unpacks to more than"):
+    with pytest.raises(InputError, match="holds more than"):
         read_table(path)
 
 

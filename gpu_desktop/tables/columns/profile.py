@@ -59,9 +59,7 @@ def profile_column(column: TextColumn, spec: ColumnSpec, progress: Progress = UN
 
     def may_be_marker(text: str) -> bool:
         text = text.strip(PADDING)
-        return (
-            text in words or text.lower() in words or ("99" in text and bool(MISSING_NUMBERS.fullmatch(text)))
-        )
+        return text in words or text.lower() in words or ("99" in text and bool(MISSING_NUMBERS.fullmatch(text)))
 
     found: Counter[str] = Counter()
     absent = np.zeros(len(counts), dtype=bool)

@@ -145,10 +145,10 @@ def _check_lengths(name: str, rows: Sequence[Row], layout: Layout) -> None:
 
 
 def _quote_notes(splitter: Splitter) -> Iterator[Note]:
-    if splitter.stray_lines.count:
+    if splitter.stray_lines:
         message = f'A stray quote (") on {splitter.stray_lines} was kept as part of its cell. No rows were joined.'
         yield Note("stray-quote", message, warning=True)
-    if splitter.doubtful_lines.count:
+    if splitter.doubtful_lines:
         message = (
             f"A quoted cell that starts on {splitter.doubtful_lines} runs over lines that could be rows of their "
             "own. If they are, read quotes as plain text (--quotes no)."

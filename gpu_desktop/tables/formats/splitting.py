@@ -65,7 +65,7 @@ class Splitter:
     def _is_one_row(self, cells: list[str], taken: list[str], number: int) -> bool:
         """Tell well-formed quotes from two stray ones, which swallow the tabs or line ends between them."""
         if len(taken) == 1 and self.separator == "\t" and len(cells) < taken[0].count("\t") + 1 == self.width:
-            self.stray_lines.add(number)
+            self.stray_lines.append(number)
             cells[:] = self._plain(taken[0])
         if len(taken) == 1 or (self.width or 1) == 1:
             return True
@@ -73,7 +73,7 @@ class Splitter:
             return True
         # Each line is a whole row by itself. Prose can look so only where rows are short and split by its own signs.
         if len(cells) == self.width <= 3 and self.separator != "\t" and len(taken) <= 3:
-            self.doubtful_lines.add(number)
+            self.doubtful_lines.append(number)
             return True
         return False
 
@@ -82,7 +82,7 @@ class Splitter:
         if stray and not (escaped := self._lenient(line.replace('\\"', '""')))[1]:
             return escaped[0]  # R and MySQL write \" for a quote in a cell
         if stray:
-            self.stray_lines.add(number)
+            self.stray_lines.append(number)
         return cells
 
     def _lenient(self, line: str) -> tuple[list[str], bool]:

@@ -20,6 +20,7 @@ from gpu_desktop.tables.source import Source
 BLOCK_BYTES = 1 << 20  # some 20 ms of work, so the window never waits long for its turn
 FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or ARFF."
 _GUESSED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
+_UNMARKED = {(False, True) * 2: "utf-16-be", (True, False) * 2: "utf-16-le"}  # by which bytes are not zero
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _DOCUMENT = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"[^"\n]*"\s*:)""", re.I)
 
@@ -80,7 +81,7 @@ def open_text(path: Path, source: Source) -> Lines:
         except UnicodeDecodeError:
             not_utf8 = data
     # UTF-16 without its mark passes for UTF-8, and the library misjudges its byte order in tables of numbers.
-    unmarked = {(True, False): "utf-16-be", (False, True): "utf-16-le"}.get((head[:1] == b"\0", head[1:2] == b"\0"))
+    unmarked = _UNMARKED.get(tuple(map(bool, head[:4])))
     encoding, notes = _encoding(source.options.encoding or unmarked, not_utf8)
     text = head.decode(encoding, "replace").lstrip("\ufeff")
     if len(_CONTROL.findall(text)) > len(text) / 50 or text.count("\0") > len(text) / 2:

@@ -93,11 +93,7 @@ def _check_size(path: Path) -> None:
                 size = max(size, sum(member.file_size for member in archive.infolist()))
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
             raise InputError(f"{path.name} is damaged or cut short. Download or copy it again.") from error
-    if size > limits.WORKBOOK_BYTES:
-        raise InputError(
-            f"{path.name} unpacks to more than {limits.WORKBOOK_BYTES / limits.GIGABYTE:g} GB, which is the limit "
-            "for workbooks. Save the sheet as CSV."
-        )
+    limits.check_bytes(path.name, size, limits.WORKBOOK_BYTES)
 
 
 @contextmanager

@@ -62,14 +62,7 @@ class Assembly:
 
     def is_all_data(self, batch: Batch) -> bool:
         """Tell whether a batch that did not come from `batches` is free of empty rows and repeated headers."""
-        blank: Ints = np.arange(len(batch.lines))
-        header = blank
-        for column in reversed(range(self._layout.width)):
-            if not len(blank) and not len(header):
-                break
-            blank = _rows_holding(batch, column, blank, "")
-            header = _rows_holding(batch, column, header, self._header[column])
-        return not len(blank) and not len(header)
+        return not batch.has_row([""] * self._layout.width) and not batch.has_row(self._header)
 
     def tables(self, batches: Iterable[Batch]) -> Iterator[Table]:
         """Yield one table, or if streamed many of bounded size. The last one's `reading` covers the whole file."""
@@ -109,7 +102,7 @@ class Assembly:
         if len(cells) < self._named_width:
             self._short_lines.append(row.line)
         if any(cell.strip(PADDING) for cell in cells[width:]):
-            self._long.add(row.line)
+            self._long.append(row.line)
             return Row(row.line, [*cells[: width - 1], self._separator.join(cells[width - 1 :])])
         return Row(row.line, cells[:width] + [""] * (width - len(cells)))
 
@@ -140,11 +133,9 @@ class Assembly:
         for row, reason in sorted((subtotals | footer).items()):
             self._skip(Row(int(lines[row]), [column.cell(row) for column in columns]), reason)
             is_record[row] = False
-            if row not in footer:
-                self._subtotals.add(int(lines[row]))
+        self._subtotals += sorted(int(lines[row]) for row in subtotals if row not in footer)
         short = np.array(self._short_lines)
-        for line in short[np.isin(short, lines[is_record])].tolist():
-            self._short.add(line)
+        self._short += short[np.isin(short, lines[is_record])].tolist()
         self._short_lines = array("q", short[short > lines[-1]].tolist())
         return columns if is_record.all() else [one.only(is_record) for one in self._progress.quiet().over(columns)]
 
@@ -181,14 +172,14 @@ class Assembly:
             if self._reasons[Skip.EMPTY]:
                 parts.append(counted(self._reasons[Skip.EMPTY], "empty row"))
             yield Note("skipped-rows", f"Skipped {counted(self._reasons.total(), 'row')}: {', '.join(parts)}.")
-        if self._subtotals.count:
+        if self._subtotals:
             message = f"What looks like a subtotal or heading on {self._subtotals} was skipped. If those are "
             yield Note("subtotals", message + "records, choose to keep all rows (--keep-rows).", warning=True)
         width = counted(self._named_width, "column")
-        if self._short.count:
+        if self._short:
             message = f"Too few cells for {width} on {self._short}. Each row was kept, with its last cells empty."
             yield Note("short-rows", message + " Check that no cell is missing from its middle.", warning=True)
-        if self._long.count:
+        if self._long:
             message = f"Too many cells for {width} on {self._long}. Each row was kept, with the rest in its last cell."
             yield Note("long-rows", message + " If a cell holds the separator, put it in quotes.", warning=True)
 
@@ -198,9 +189,3 @@ class Assembly:
             yield Note("no-header", message + " If it holds their names, choose it as the header (--header).")
         elif renamed := [name for old, name in zip(given, names, strict=True) if old != name]:
             yield Note("renamed-columns", f"Columns with a blank or repeated name are now called {listed(renamed)}.")
-
-
-def _rows_holding(batch: Batch, column: int, rows: Ints, text: str) -> Ints:
-    codes = batch.codes[column, rows]
-    present = np.flatnonzero(np.bincount(codes)).tolist()
-    return rows[np.isin(codes, [code for code in present if batch.texts[code].strip(PADDING) == text])]

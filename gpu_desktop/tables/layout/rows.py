@@ -66,6 +66,16 @@ class Batch:
         codes = np.arange(len(texts)).reshape(-1, len(rows))
         return cls(np.array([row.line for row in rows]), codes, texts, range(len(rows), len(texts) + 1, len(rows)))
 
+    def has_row(self, cells: Sequence[str]) -> bool:
+        rows: Ints = np.arange(len(self.lines))
+        for column in reversed(range(len(cells))):
+            codes = self.codes[column, rows]
+            present = np.flatnonzero(np.bincount(codes)).tolist()
+            rows = rows[np.isin(codes, [code for code in present if self.texts[code].strip(PADDING) == cells[column]])]
+            if not len(rows):
+                return False
+        return True
+
 
 class GrowingColumns:
     """Columns that grow batch by batch, each distinct text held once."""
@@ -102,19 +112,9 @@ class GrowingColumns:
         return columns, np.concatenate(self._lines)
 
 
-class LineList:
-    """The lines that share a fault: how many they are, and the first few."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.first: list[int] = []
-
-    def add(self, line: int) -> None:
-        self.count += 1
-        if len(self.first) < 5:
-            self.first.append(line)
+class LineList(list[int]):
+    """The lines that share a fault."""
 
     def __str__(self) -> str:
-        shown = ", ".join(map(str, self.first))
-        more = f" and {self.count - len(self.first):,} more" if self.count > len(self.first) else ""
-        return f"line {shown}" if self.count == 1 else f"lines {shown}{more}"
+        more = f" and {len(self) - 5:,} more" if len(self) > 5 else ""
+        return f"line{'s' * (len(self) > 1)} {', '.join(map(str, self[:5]))}{more}"

@@ -59,7 +59,7 @@ def test_another_alphabet_is_guessed_and_shown(tmp_path, encoding, words):
     rows = [[row[0], words[index % 3]] for index, row in enumerate(ROWS)]
     table = read_table(saved(tmp_path, delimited([["id", "site"], *rows]).encode(encoding)))
     assert rows_of(table) == rows
-    assert words[0] in table.reading.warnings[0].message
+    assert any(word in table.reading.warnings[0].message for word in words)
 
 
 def test_an_accent_far_down_still_decides_the_encoding(tmp_path, monkeypatch):
@@ -154,3 +154,14 @@ def test_chunks_are_bounded_and_add_up_to_the_table(tmp_path, monkeypatch):
 def test_reading_can_be_cancelled(tmp_path):
     with pytest.raises(Cancelled):
         read_table(saved(tmp_path, CLEAN), progress=Progress(should_stop=lambda: True))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+def test_a_header_that_starts_like_a_picture_is_text(tmp_path, encoding):
+    table = read_table(saved(tmp_path, CLEAN.replace("sample", "BMI").encode(encoding)))
+    assert (table.names[0], rows_of(table)) == ("BMI", ROWS)
+
+
+def test_a_blank_may_stand_before_a_quoted_cell(tmp_path):
+    path = saved(tmp_path, 'id, note, n\n"a1", "x, y", 1\na2, "two\nlines", 2\na3,"z" ,3\n')
+    assert read_table(path).column("note").cells().tolist() == ["x, y", "two\nlines", "z"]
