@@ -1,4 +1,4 @@
-"""Set up GPU Desktop in `.venv` beside this file, then start it or test it. Needs only Python 3.11 or newer.
+"""Set up GPU Desktop in `.venv` beside this file, then start it or test it. Needs only Python 3.11 to 3.14.
 
 python run.py [ARGUMENTS]          the same as `gpu-desktop [ARGUMENTS]`
 python run.py --test [ARGUMENTS]   the tests; further arguments go to pytest
@@ -17,8 +17,11 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036  (this file is what an older Python meets first)
-        sys.exit(f"GPU Desktop needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
+    if not (3, 11) <= sys.version_info < (3, 15):  # pgmpy sets the upper end
+        sys.exit(
+            f"GPU Desktop needs Python 3.11 to 3.14; this is {sys.version.split()[0]}. Install one of those beside it "
+            "and start again with that, as in: python3.14 run.py (on Windows: py -3.14 run.py)."
+        )
     testing = arguments[:1] == ["--test"]
     install_system_libraries()
     install_project("[dev]" if testing else "")
