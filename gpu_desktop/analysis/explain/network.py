@@ -8,6 +8,7 @@ from itertools import combinations
 from math import prod
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from gpu_desktop.base.arrays import Floats
@@ -19,6 +20,8 @@ MOST_EXACT_CELLS = 4_000_000  # in all the tables that exact inference builds
 _BATCHES = 10
 _DRAWS_IN_A_BATCH = 20_000
 _FEWEST_USEFUL_DRAWS = 400
+
+Marginals = tuple[Floats, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +60,10 @@ def shifted_marginals(
 ) -> Shifts:
     """Fix some variables (by position) to states (by position) in one component, and infer all others."""
     network = view.components[component].network
-    if _exact_cells(network) <= MOST_EXACT_CELLS:
-        before = _exact(network, {}, progress.part(0, 0.5))
-        return Shifts(before, _exact(network, evidence, progress.part(0.5, 1)) if evidence else before)
+    tree = _junction_tree(network)
+    if sum(prod(network.cardinalities[node] for node in clique) for clique in tree) <= MOST_EXACT_CELLS:
+        before = _exact(network, tree, {}, progress.part(0, 0.5))
+        return Shifts(before, _exact(network, tree, evidence, progress.part(0.5, 1)) if evidence else before)
     before, draws = _sampled(network, {}, progress.part(0, 0.5))
     after, useful = _sampled(network, evidence, progress.part(0.5, 1)) if evidence else (before, draws)
     note = f"This network is too densely linked for exact figures, so they are estimated from {draws:,} random rows."
@@ -68,29 +72,40 @@ def shifted_marginals(
     return Shifts(before, after, note)
 
 
-def _exact_cells(network: BayesianNetwork) -> int:
-    """Return the size of the tables that summing out the nodes builds. pgmpy sets itself no limit."""
-    import networkx as nx
-
+def _junction_tree(network: BayesianNetwork) -> nx.Graph:
+    """Return a tree of sets of nodes, in which each node and its parents share a set."""
     moral = nx.Graph(pair for node, parents in enumerate(network.parents) for pair in combinations((node, *parents), 2))
-    _, cliques = nx.approximation.treewidth_min_degree(moral)
-    return sum(prod(network.cardinalities[node] for node in clique) for clique in cliques)
+    moral.add_nodes_from(range(len(network.parents)))
+    return nx.approximation.treewidth_min_degree(moral)[1]
 
 
-def _exact(network: BayesianNetwork, evidence: Mapping[int, int], progress: Progress) -> tuple[Floats, ...]:
-    from pgmpy.inference import VariableElimination
-
+def _exact(network: BayesianNetwork, tree: nx.Graph, fixed: Mapping[int, int], progress: Progress) -> Marginals:
+    """Pass messages up the tree and back. pgmpy's queries start afresh for each node, which takes far longer."""
     sizes = network.cardinalities
-    inference = VariableElimination(to_pgmpy(network, range(len(sizes)), [range(size) for size in sizes]))
-    return tuple(
-        np.eye(sizes[node])[evidence[node]] if node in evidence else inference.query([node], dict(evidence)).values
-        for node in progress.over(range(len(sizes)))
-    )
+    beliefs = {clique: np.ones([sizes[node] for node in sorted(clique)]) for clique in tree}
+    homes = [next(clique for clique in beliefs if clique >= {node, *its}) for node, its in enumerate(network.parents)]
+
+    def absorb(clique: frozenset[int], table: Floats, nodes: Sequence[int]) -> None:
+        axes = list(range(len(clique)))
+        beliefs[clique] = np.einsum(beliefs[clique], axes, table, [sorted(clique).index(node) for node in nodes], axes)
+
+    def marginal(clique: frozenset[int], nodes: Sequence[int]) -> Floats:
+        table = np.einsum(beliefs[clique], list(range(len(clique))), [sorted(clique).index(node) for node in nodes])
+        return table / table.sum()
+
+    for node, parents in enumerate(network.parents):
+        table = network.tables[node] * (np.eye(sizes[node])[fixed[node]] if node in fixed else 1)
+        absorb(homes[node], table.reshape([sizes[each] for each in (*parents, node)]), (*parents, node))
+    edges = list(nx.bfs_edges(tree, homes[0]))
+    sent: dict[tuple[frozenset[int], frozenset[int]], Floats] = {}
+    for sender, receiver in progress.over([edge[::-1] for edge in edges[::-1]] + edges):
+        shared = sorted(sender & receiver)
+        sent[sender, receiver] = message = marginal(sender, shared)
+        absorb(receiver, message / np.maximum(sent.get((receiver, sender), 1), 1e-300), shared)
+    return tuple(marginal(home, [node]) for node, home in enumerate(homes))
 
 
-def _sampled(
-    network: BayesianNetwork, evidence: Mapping[int, int], progress: Progress
-) -> tuple[tuple[Floats, ...], int]:
+def _sampled(network: BayesianNetwork, evidence: Mapping[int, int], progress: Progress) -> tuple[Marginals, int]:
     """Estimate the marginals by likelihood weighting. Also return how many unweighted draws they are worth.
 
     pgmpy's sampler takes fifty times as long.
