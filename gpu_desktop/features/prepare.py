@@ -51,7 +51,7 @@ def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
         rows = counted(len(duplicates), "row")
         notes.append(Note("duplicates", f"Counted as known, for repeating a known positive: {rows}."))
         duplicates = duplicates[:0]
-    training = TrainingSet(records, known, negative, np.zeros_like(known), groups=dataset.groups(labels.table))
+    training = TrainingSet(records, known, negative, groups=dataset.groups(labels.table))
     truth, truth_given = _truth(labels.table, dataset, known, notes)
     progress.update(1.0)
     return Prepared(labels.table, training, truth, truth_given, duplicates, tuple(notes))

@@ -17,7 +17,6 @@ class TrainingSet:
     records: Records
     known: Mask
     negative: Mask
-    reviewed: Mask  # labelled by reading down a ranked list, so no random sample of its class
     groups: Ints | None = None  # rows of one group stay in one fold
     # What the expert knows of the network, as (parent, child) names of its variables.
     forbidden_arcs: tuple[tuple[str, str], ...] = ()
@@ -26,8 +25,7 @@ class TrainingSet:
     @classmethod
     def of(cls, records: Records, known: Mask) -> TrainingSet:
         """Return the plain case: known positives, and all other rows unlabeled."""
-        nobody = np.zeros(len(records), dtype=bool)
-        return cls(records, known, negative=nobody, reviewed=nobody)
+        return cls(records, known, np.zeros_like(known))
 
     def __len__(self) -> int:
         return len(self.known)
@@ -48,7 +46,6 @@ class TrainingSet:
             records=self.records.take(rows),
             known=self.known[rows],
             negative=self.negative[rows],
-            reviewed=self.reviewed[rows],
             groups=None if self.groups is None else self.groups[rows],
         )
 

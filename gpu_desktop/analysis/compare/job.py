@@ -16,7 +16,7 @@ from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.classifiers import classifier_name, fit_classifier
 from gpu_desktop.engines.matrix_rows import ClassifierModel, encode_rows
 from gpu_desktop.engines.registry import DEFAULT_ENGINE, build_engine
-from gpu_desktop.estimates.hidden_share import estimate_hidden_share
+from gpu_desktop.estimates.estimate import estimate
 from gpu_desktop.features.prepare import prepare
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.regression.platt import PlattLine
@@ -121,15 +121,12 @@ def _estimated_basis(plan: Plan, settings: CompareSettings, progress: Progress) 
         name, engine = _FALLBACK_ENGINE, build_engine(_FALLBACK_ENGINE, {})
         predictions = cross_validate(engine.learn, plan, 1.0, settings.seed, progress)
         notes.append(f"{engine.title} estimated that share, as the recommended method failed: {_message(error)}")
-    hidden = estimate_hidden_share(predictions.scores[plan.positives], predictions.scores[plan.listed], settings.seed)
-    share = float(np.clip(hidden.estimate, 1 / plan.list_length, _LARGEST_ESTIMATE))
-    if hidden.estimate >= _LARGEST_ESTIMATE:
-        notes.append("The known positives hardly stand out from the other rows, so these estimates say little.")
-    elif hidden.overlap:
-        notes.append("The classes overlap, so that share and the estimates built on it are probably too high.")
+    hidden = estimate(predictions.scores[plan.positives], predictions.scores[plan.listed], seed=settings.seed)
+    share = float(np.clip(hidden.share, 1 / plan.list_length, _LARGEST_ESTIMATE))
+    low, high = np.divide([hidden.hidden.low, hidden.hidden.high], plan.listed.sum())
     assumed = (
         f"{estimates}, and that {share:.1%} of the unlabeled rows are positive (estimated once for all methods; "
-        f"it could be {min(hidden.low, share):.1%} to {max(hidden.high, share):.1%})."
+        f"it could be {min(low, share):.1%} to {max(high, share):.1%})."
     )
     return _Basis(Evaluation(plan, share), (assumed, *notes), reference=(name, predictions))
 

@@ -74,8 +74,7 @@ def plan_without_truth(training: TrainingSet, seed: int) -> Plan:
 
 def plan_with_truth(training: TrainingSet, truth: Mask, given: Mask, seed: int) -> Plan:
     """Follow the GPU paper: set the user's labels aside, and label a random share of the true positives."""
-    nobody = np.zeros_like(truth)
-    rows = replace(training, known=truth, negative=nobody, reviewed=nobody).take(given)
+    rows = replace(training, known=truth, negative=np.zeros_like(truth)).take(given)
     positives, negatives = int(rows.known.sum()), int((~rows.known).sum())
     if min(positives, negatives) < FEWEST_IN_A_CLASS:
         raise InputError(

@@ -24,9 +24,8 @@ def rank(
     held_out = fitted.engine.held_out_
     rows = np.flatnonzero(prepared.training.unlabeled)
     rows = rows[np.argsort(-held_out.scores[rows], kind="stable")]
-    checks = run_checks(
-        dataset, prepared, held_out.scores, settings.seed, progress.stage("Checking the result", 0.75, 0.8)
-    )
+    checking = progress.stage("Checking the result", 0.75, 0.8)
+    checks = run_checks(dataset, prepared, held_out.scores, settings.seed, checking, fitted.engine.selection_bias_)
     explainer = Explainer(fitted, progress.stage("Finding the columns that matter", 0.8, 0.85))
     reasons = explainer.explain(rows[:EXPLAINED_ROWS], progress.stage("Finding each row's reasons", 0.85, 1))
     ranking = Ranking(
