@@ -10,7 +10,8 @@ from sklearn.linear_model import Ridge
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.engines.base import Model
-from gpu_desktop.engines.matrix_rows import Encoder, encode_rows
+from gpu_desktop.engines.matrix_rows import encode_rows
+from gpu_desktop.features.matrix import MatrixEncoder
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 
@@ -43,7 +44,7 @@ class Update:
 @dataclass(eq=False)
 class _Updated(Model):
     model: Model
-    encoder: Encoder
+    encoder: MatrixEncoder
     slopes: Floats
 
     def score_block(self, records: Records) -> Floats:
