@@ -54,10 +54,9 @@ def test_with_truth_there_is_a_ceiling_and_thirty_trials():
     assert "negative class" in result.negative.verdict
 
 
-def test_estimates_come_near_the_truth_with_one_share_for_all(monkeypatch):
-    monkeypatch.setattr(job, "DEFAULT_ENGINE", "elkan-noto")
+def test_estimates_come_near_the_truth_given_the_true_share():
     dataset = dataset_of(labelled_frame(rows=2000))
-    result = compare(dataset, replace(ESTIMATED, hidden_share=None))
+    result = compare(dataset, ESTIMATED)
     prepared = prepare(dataset)
     listed = prepared.training.unlabeled
     calls = cross_validate(make_engine("pnb").learn, plan_without_truth(prepared.training, 0), 1.0, 0, UNWATCHED)
