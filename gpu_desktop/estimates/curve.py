@@ -2,6 +2,7 @@
 
 The list is cut into stretches. A curve gives each a chance, and is a function of standard normal parameters: the
 hidden share, how much of it is spread evenly, how closely the rest follows the known positives, and smooth bends.
+The constants were fitted to simulated reviews; docs/counts.md says on which tables.
 """
 
 from dataclasses import dataclass
@@ -11,28 +12,12 @@ from scipy.special import expit, logit, ndtri
 
 from gpu_desktop.base.arrays import Floats, Ints
 
-BENDS = 8
-PARAMETERS = 3 + BENDS
+_BENDS = 8
+PARAMETERS = 3 + _BENDS
+_UPPER_TAIL = 0.3  # most rows may be positive, however few are known
+_OWN_SPREAD = 0.25  # of the log odds, around the user's figure
+_HIGHEST_ASSUMED = 0.4
 _EDGE = 1e-6
-
-_RATIO = 2.5
-_SPREAD = 1.25
-_TAIL = 0.08
-_OWN = 0.3
-_EVEN = -2.5
-_EVEN_SD = 1.5
-_EVEN_RISE = 0.8
-_SLOPE = 1.0
-_SLOPE_SD = 0.4
-_BEND = 0.45
-_LENGTH = 1.0
-_TILT = 0.15
-_K0 = 0.35
-_K_SD = 0.4
-_K_BEND = 0.7
-_K_LEN = 1.0
-_DOUBT = 1.0
-_CAP = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,47 +25,89 @@ class Prior:
     edges: Ints  # stretch i holds the places from edges[i] up to edges[i + 1]
     centre: float  # the median log odds of the hidden share
     spread: float
+    plateau: float  # from 0 to 1: how plainly the positives stand apart
     log_ratio: Floats  # of the known to the unlabeled rows' density, in each stretch
-    bends: Floats  # BENDS by stretches
+    trend: Floats  # the fall in log odds that any list has
+    bends: Floats  # _BENDS by stretches
 
     def curves(self, parameters: Floats) -> Floats:
         """Return the chance in each stretch, for each row of `parameters`."""
         level, even, slope = parameters[:, :3].T[..., None]
-        surprise = self.spread * level * (1 + _TAIL * level**2)
+        surprise = self.spread * (level + _UPPER_TAIL * level.clip(0) ** 3)
         share = expit(self.centre + surprise).clip(_EDGE, 1 - _EDGE)
         # The more are hidden for each known one, the less the known ones say about where.
-        floor = share * expit(_EVEN + _EVEN_SD * even + _EVEN_RISE * surprise).clip(0, 0.99)
-        shape = _SLOPE * np.exp(_SLOPE_SD * slope) * self.log_ratio + parameters[:, 3:] @ self.bends
+        floor = share * expit(-3.2 + 2.1 * even + 0.4 * surprise - 1.5 * self.plateau).clip(0, 0.99)
+        likeness = 0.7 * np.exp(0.4 * slope + 0.5 * self.plateau)
+        shape = likeness * self.log_ratio + self.trend + parameters[:, 3:] @ self.bends
         weights = np.diff(self.edges) / self.edges[-1]
-        return floor + (1 - floor) * with_mean(shape, weights, (share - floor) / (1 - floor))
+        return floor + (1 - floor) * _with_mean(shape, weights, (share - floor) / (1 - floor))
 
 
-def make_prior(known_scores: Floats, ascending: Floats, own_share: float | None, informative: bool) -> Prior:
+def make_prior(known_scores: Floats, ascending: Floats, own_share: float | None, trust: float) -> Prior:
+    """`trust` is what each known positive's rank counts for: 1 if they are independent, 0 if it means nothing."""
     rows = len(ascending)
     edges = np.unique(np.concatenate([np.geomspace(1, rows, 28), np.linspace(0, rows, 13)]).round().astype(int))
     height = -ndtri((edges[:-1] + edges[1:]) / (2 * rows))
-    known = np.histogram(places_of(known_scores, ascending).clip(0, rows - 1), edges)[0]
-    log_ratio, doubt = _log_density_ratio(known * informative, np.diff(edges), height)
-    covariance = _DOUBT * doubt * informative + _kernel(height, _TILT, _BEND, _LENGTH)
-    # The level has its own parameter, so no bend is spent on it.
-    centring = np.eye(len(height)) - 1 / len(height)
-    values, vectors = np.linalg.eigh(centring @ covariance @ centring)
-    bends = (vectors * np.copysign(np.sqrt(values.clip(0)), vectors[0])).T[::-1][:BENDS]
-    bends = np.pad(bends, ((0, BENDS - len(bends)), (0, 0)))
+    places = places_of(known_scores, ascending)
+    log_ratio, doubt = _log_density_ratio(trust * np.histogram(places, edges)[0], trust * np.diff(edges), height)
+    bends = _main_components(doubt + _kernel(height, tilt=0.65, bend=0.55, length=1.2))
+
+    assumed = min(0.35 + 0.8 * np.log(len(places) / rows), logit(_HIGHEST_ASSUMED))
+    plateau, extent = _plateau(places, rows, trust)
+    centre, spread = assumed + 0.6 * plateau * (logit(extent) + 0.3 - assumed), 1 - 0.4 * plateau
     if own_share is not None:
-        return Prior(edges, logit(np.clip(own_share, 0.1 / rows, 1 - 0.1 / rows)), _OWN, log_ratio, bends)
-    odds = _RATIO * len(known_scores) / rows
-    return Prior(edges, np.log(odds / (1 + odds / _CAP * 0.6)), _SPREAD, log_ratio, bends)
+        centre, spread = logit(np.clip(own_share, 0.1 / rows, 1 - 0.1 / rows)), _OWN_SPREAD
+    return Prior(edges, centre, spread, plateau, log_ratio, 0.22 * height, bends)
 
 
 def places_of(scores: Floats, ascending: Floats) -> Floats:
     """How many unlabeled rows outscore each of `scores`, where a tie counts half."""
-    return (
-        len(ascending) - (np.searchsorted(ascending, scores, "left") + np.searchsorted(ascending, scores, "right")) / 2
-    )
+    below = (np.searchsorted(ascending, scores, "left") + np.searchsorted(ascending, scores, "right")) / 2
+    return len(ascending) - below
 
 
-def with_mean(log_odds: Floats, weights: Floats, mean: Floats) -> Floats:
+def _plateau(places: Floats, rows: int, trust: float) -> tuple[float, float]:
+    """Where positives stand apart, the known ones lie evenly among the hidden ones, and end where those end.
+
+    Return how much the list looks like that, and the share of it that the known ones span.
+    """
+    by_half, by_most = (np.quantile(places, [0.5, 0.9]) + 2) / [0.5 * rows, 0.9 * rows]
+    level = np.interp(np.log(by_most / by_half), (0.3, 0.8), (1, 0))
+    ends = np.interp(by_most, (0.65, 0.85), (1, 0))
+    known = trust * len(places)
+    return level * ends * known / (known + 5), min(by_most, 0.9)
+
+
+def _log_density_ratio(known: Floats, unlabeled: Floats, height: Floats) -> tuple[Floats, Floats]:
+    """Smooth the log odds that a row is known, by Gaussian process regression; return them and their covariance."""
+    if not known.any():
+        return np.zeros(len(height)), np.zeros((len(height), len(height)))
+    precision = np.linalg.inv(25 + _kernel(height, tilt=0.4, bend=0.7, length=1.0))
+    expected = np.log(known.sum() / unlabeled.sum()) + 0.35 * height
+    rows = known + unlabeled
+    fit = np.log((known + 0.5) / (unlabeled + 0.5))
+    for _ in range(15):
+        chance = expit(fit)
+        covariance = np.linalg.inv(precision + np.diag(rows * chance * (1 - chance)))
+        fit = fit + (covariance @ (known - rows * chance - precision @ (fit - expected))).clip(-2, 2)
+    return fit, covariance
+
+
+def _kernel(height: Floats, tilt: float, bend: float, length: float) -> Floats:
+    """A random slope plus a Matérn 3/2 process."""
+    distance = np.sqrt(3) * np.abs(height[:, None] - height) / length
+    return tilt**2 * np.outer(height, height) + bend**2 * (1 + distance) * np.exp(-distance)
+
+
+def _main_components(covariance: Floats) -> Floats:
+    """The level has its own parameter, so no component is spent on it."""
+    centring = np.eye(len(covariance)) - 1 / len(covariance)
+    values, vectors = np.linalg.eigh(centring @ covariance @ centring)
+    components = (vectors * np.copysign(np.sqrt(values.clip(0)), vectors[0])).T[::-1][:_BENDS]
+    return np.pad(components, ((0, _BENDS - len(components)), (0, 0)))
+
+
+def _with_mean(log_odds: Floats, weights: Floats, mean: Floats) -> Floats:
     """Shift each row of `log_odds` until its chances have this weighted mean, and return the chances."""
     odds = np.exp((log_odds - log_odds.max(axis=1, keepdims=True)).clip(-40))
     # Newton's method on a concave function, from below: it cannot overshoot.
@@ -92,24 +119,3 @@ def with_mean(log_odds: Floats, weights: Floats, mean: Floats) -> Floats:
             break
         scale = scale + short / ((odds * misses * misses) @ weights)[:, None]
     return 1 - misses
-
-
-def _kernel(height: Floats, tilt: float, bend: float, length: float) -> Floats:
-    """A random slope plus a Matérn 3/2 process."""
-    distance = np.sqrt(3) * np.abs(height[:, None] - height) / length
-    return tilt**2 * np.outer(height, height) + bend**2 * (1 + distance) * np.exp(-distance)
-
-
-def _log_density_ratio(known: Ints, unlabeled: Ints, height: Floats) -> tuple[Floats, Floats]:
-    """Smooth the log odds that a row is known, by Gaussian process regression; return them and their covariance."""
-    if not known.any():
-        return 0.1 * height, np.zeros((len(height), len(height)))
-    precision = np.linalg.inv(25 + _kernel(height, _K_SD, _K_BEND, _K_LEN))
-    expected = np.log(known.sum() / unlabeled.sum()) + _K0 * height
-    rows = known + unlabeled
-    fit = np.log((known + 0.5) / (unlabeled + 0.5))
-    for _ in range(15):
-        chance = expit(fit)
-        covariance = np.linalg.inv(precision + np.diag(rows * chance * (1 - chance)))
-        fit = fit + (covariance @ (known - rows * chance - precision @ (fit - expected))).clip(-2, 2)
-    return fit, covariance

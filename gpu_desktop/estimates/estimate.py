@@ -12,8 +12,9 @@ from scipy.special import expit, logit
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.estimates.curve import make_prior, places_of
-from gpu_desktop.estimates.evidence import NO_MARKS, Evidence, Marks, Route, Tally, place_marks
+from gpu_desktop.estimates.evidence import NO_MARKS, Evidence, Marks, Tally, place_marks
 from gpu_desktop.estimates.posterior import OFFSETS, draw_curves
+from gpu_desktop.review.log import Route
 
 RANGE = (0.05, 0.95)
 ENOUGH_MARKS = 10  # from here on, the counts rest mainly on the review
@@ -63,14 +64,25 @@ class Estimate:
     edges: Ints  # stretch i holds the positions from edges[i] up to edges[i + 1]
     curves: Floats  # draws from the posterior, by stretches
     evidence: Evidence
-    basis: Basis
-    can_promise: bool
+    informative: bool
     own_share: float | None
     seed: int
 
     @property
     def tally(self) -> Tally:
         return self.evidence.tally
+
+    @property
+    def fair_marks(self) -> int:
+        return int(self.evidence.fair.sum())
+
+    @property
+    def basis(self) -> Basis:
+        return Basis.REVIEW if self.fair_marks >= ENOUGH_MARKS else Basis.ASSUMPTION
+
+    @property
+    def can_promise(self) -> bool:
+        return self.informative or self.basis is Basis.REVIEW
 
     @property
     def hidden(self) -> Count:
@@ -90,7 +102,7 @@ class Estimate:
     @property
     def gaps(self) -> tuple[Gap, ...]:
         evidence, tally = self.evidence, self.tally
-        far = ~evidence.picked & ~evidence.in_turn & ~np.isnan(evidence.outcome)
+        far = evidence.fair & ~evidence.in_turn
         found = {
             Gap.ONLY_CONFIRMATIONS: evidence.selective.any(),
             Gap.MANY_UNSURE: tally.unsure >= max(3, len(evidence.outcome) / 5),
@@ -124,8 +136,9 @@ class Estimate:
         found = self.found[self.found[:, -1] > 0]
         if not len(found) or not self._cumulative[-1]:
             return Range(*[k / len(self.scores) if len(self.scores) else 1.0] * 3)
-        bounds = np.quantile(found / found[:, -1:], RANGE, axis=0)
-        return _around(self._cumulative[k] / self._cumulative[-1], *(np.interp(k, self.edges, b) for b in bounds))
+        low, high = np.quantile(found / found[:, -1:], RANGE, axis=0)
+        share = self._cumulative[k] / self._cumulative[-1]
+        return _around(share, float(np.interp(k, self.edges, low)), float(np.interp(k, self.edges, high)))
 
     def count(self, positions: Ints) -> Count:
         """The real positives among any listed rows."""
@@ -176,31 +189,32 @@ def estimate(
     negative_scores: ArrayLike = (),
     own_share: float | None = None,
     informative: bool = True,
+    independence: float = 1.0,
     seed: int = 0,
 ) -> Estimate:
     """Known, unlabeled and negative scores are the first list's; `listed_scores` are today's, best first.
 
     `own_share` is the user's figure for the rows that were unlabeled at first. Where the list shows no signal, or a
-    leak, it is not `informative`: only marks can then tell its top from its end.
+    leak, it is not `informative`: only marks can then tell its top from its end. Known positives that come in clumps
+    say as much as `independence` times their number would.
     """
     if own_share is not None and not 0 <= own_share <= 1:
         raise InputError(f"The hidden share must be from 0 to 1 (0.1 for a tenth of the rows), not {own_share:g}.")
     ascending = np.sort(unlabeled_scores)
     scores = ascending[::-1] if listed_scores is None else listed_scores
-    prior = make_prior(known_scores, ascending, own_share, informative)
+    prior = make_prior(known_scores, ascending, own_share, independence * informative)
     evidence = place_marks(marks, ascending)
     decided = ~np.isnan(evidence.outcome)
-    negatives = places_of(np.asarray(negative_scores), ascending).clip(0, len(ascending) - 1)
+    negatives = places_of(np.asarray(negative_scores), ascending)
     curves = draw_curves(prior, *_count_marks(evidence, negatives, prior.edges), np.random.default_rng(seed))
 
     edges = prior.edges - np.searchsorted(np.sort(evidence.places[decided]), prior.edges)
     curves, edges = curves[:, np.diff(edges) > 0], np.unique(edges)
-    basis = Basis.REVIEW if (decided & ~evidence.picked).sum() >= ENOUGH_MARKS else Basis.ASSUMPTION
-    can_promise = informative or basis is Basis.REVIEW
-    probabilities = _probabilities(curves, edges, scores if can_promise else np.zeros(len(scores)))
+    flat = not informative and evidence.fair.sum() < ENOUGH_MARKS
+    probabilities = _probabilities(curves, edges, np.zeros(len(scores)) if flat else scores)
     if own_share is not None and not decided.any():
         probabilities = _rescaled(probabilities, own_share)
-    return Estimate(scores, probabilities, edges, curves, evidence, basis, can_promise, own_share, seed)
+    return Estimate(scores, probabilities, edges, curves, evidence, informative, own_share, seed)
 
 
 def _count_marks(evidence: Evidence, negatives: Floats, edges: Ints) -> tuple[Floats, Floats]:

@@ -2,21 +2,14 @@
 
 from bisect import bisect_left, bisect_right, insort
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.review.log import Route
 
 _FEWEST_SELECTIVE = 5
-
-
-class Route(IntEnum):
-    LIST = 0
-    SPOT_CHECK = 1
-    SEARCH = 2
-    BY_VALUE = 3
-    UNKNOWN = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +19,10 @@ class Marks:
     first_scores: Floats  # on the first list
     above: Ints  # rows with no mark yet that outscored it, by the scores before its mark
     outcome: Floats  # 1 confirmed, 0 rejected, NaN unsure
-    route: Ints
+    route: NDArray[np.str_]
 
 
-NO_MARKS = Marks(np.empty(0), np.empty(0, int), np.empty(0), np.empty(0, int))
+NO_MARKS = Marks(np.empty(0), np.empty(0, int), np.empty(0), np.empty(0, str))
 
 
 @dataclass(frozen=True)
@@ -48,7 +41,7 @@ class Evidence:
 
     places: Ints
     outcome: Floats
-    route: Ints
+    route: NDArray[np.str_]
     in_turn: Mask  # read from the top down, with next to nothing skipped
     selective: Mask  # out of turn, and confirmed by someone who never records a rejection there
 
@@ -60,6 +53,11 @@ class Evidence:
     def picked(self) -> Mask:
         """Rows that were probably chosen for what they are, rather than for their score."""
         return self.selective | (self.route == Route.SEARCH)
+
+    @property
+    def fair(self) -> Mask:
+        """Settled rows that measure the chance at their place."""
+        return ~self.picked & ~np.isnan(self.outcome)
 
 
 def rows_above(scores: Floats, rows: Ints) -> Ints:
@@ -78,11 +76,19 @@ def place_marks(marks: Marks, ascending: Floats) -> Evidence:
     # The reviewer may have read the first list or a later one, and a replayed order is only near the one shown.
     skipped = np.minimum(marks.above, _unmarked_above(ascending, marks.first_scores))
     by_score = np.isin(marks.route, (Route.LIST, Route.UNKNOWN))
-    in_turn = by_score & (skipped <= 2 + np.arange(len(skipped)) / 4)
-    selective = by_score & ~in_turn & (marks.outcome == 1)
-    if selective.sum() < _FEWEST_SELECTIVE or (by_score & ~in_turn & (marks.outcome == 0)).any():
-        selective[:] = False
-    return Evidence(places, marks.outcome, marks.route, in_turn, selective)
+    turns = np.arange(len(skipped))
+    in_turn = by_score & (skipped <= 2 + np.minimum(turns, len(ascending) - turns) / 4)
+    return Evidence(places, marks.outcome, marks.route, in_turn, _selective(marks, in_turn))
+
+
+def _selective(marks: Marks, in_turn: Mask) -> Mask:
+    """Find confirmations that skip rows, with no rejection among them. With none at all, even the first are suspect."""
+    chosen, rejected = ~np.isin(marks.route, (Route.SPOT_CHECK, Route.SEARCH)), marks.outcome == 0
+    confirmed = chosen & (marks.outcome == 1)
+    skipping = ~in_turn & (marks.route != Route.BY_VALUE)
+    if (confirmed & skipping).sum() < _FEWEST_SELECTIVE or (chosen & rejected & ~in_turn).any():
+        return np.zeros_like(confirmed)
+    return confirmed & skipping if (chosen & rejected).any() else confirmed
 
 
 def _unmarked_above(ascending: Floats, marked: Floats) -> Ints:

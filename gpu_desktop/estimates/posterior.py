@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import least_squares
-from scipy.special import expit, kl_div, logit
+from scipy.special import expit, kl_div, logit, softmax
 
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.estimates.curve import PARAMETERS, Prior
@@ -11,6 +11,7 @@ DRAWS = 2000
 # How far, in log odds, rows may differ from others of their score: if read by score, by value, or picked by hand.
 OFFSETS = np.array([0.0, 1.0, 3.0])
 _DEGREES = 8  # of the Student distribution that proposes the draws
+_MOST_ROUNDS = 4
 _STEP = 1e-2
 
 
@@ -41,9 +42,15 @@ def draw_curves(prior: Prior, hits: Floats, misses: Floats, random: np.random.Ge
 
     mode = least_squares(lambda point: at(point[None])[0], np.zeros(size), jacobian, ftol=1e-4, max_nfev=40)
     steps = normal / np.sqrt(np.tile(random.chisquare(_DEGREES, DRAWS // 2), 2) / _DEGREES)[:, None]
-    parameters = mode.x + steps @ np.linalg.inv(np.linalg.cholesky(mode.jac.T @ mode.jac))
-    curves = prior.curves(parameters[:, :PARAMETERS].clip(-8, 8))
     log_proposal = -(_DEGREES + size) / 2 * np.log1p((steps**2).sum(axis=1) / _DEGREES)
-    log_weights = -(residuals(parameters, curves) ** 2).sum(axis=1) / 2 - log_proposal
-    cumulative = np.cumsum(np.exp(log_weights - log_weights.max()))
-    return curves[np.searchsorted(cumulative, (np.arange(DRAWS) + 0.5) / DRAWS * cumulative[-1])]
+    centre, covariance = mode.x, np.linalg.inv(mode.jac.T @ mode.jac)
+    for _ in range(_MOST_ROUNDS):
+        parameters = centre + steps @ np.linalg.cholesky(covariance).T
+        curves = prior.curves(parameters[:, :PARAMETERS].clip(-8, 8))
+        weights = softmax(-(residuals(parameters, curves) ** 2).sum(axis=1) / 2 - log_proposal)
+        if 1 / (weights @ weights) > DRAWS / 6:
+            break
+        # A few draws carry the weight, so the posterior is skewed: move the proposal toward them.
+        centre = (centre + weights @ parameters) / 2
+        covariance = (covariance + ((parameters - centre).T * weights) @ (parameters - centre)) / 2
+    return curves[np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)]

@@ -42,7 +42,7 @@ class Listing:
             ranking.held_out[[row for row, _ in revision.marked]],
             revision.above,
             np.array([_OUTCOMES[mark] for _, mark in revision.marked]),
-            np.array([evidence.Route[study.review.by_row[row].route.name] for row, _ in revision.marked], dtype=int),
+            np.array([study.review.by_row[row].route for row, _ in revision.marked], dtype=str),
         )
         counts = estimate(
             ranking.known_scores,
