@@ -1,15 +1,22 @@
-"""The answer in one sentence, with what it rests on."""
+"""The estimate in words: what to expect, what that rests on, and when to stop."""
 
 from dataclasses import dataclass
 
 from gpu_desktop.analysis.rank.listing import Listing
-from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.base.errors import counted
-from gpu_desktop.estimates.estimate import Count, Estimate
-from gpu_desktop.estimates.spot_checks import exact_count
+from gpu_desktop.estimates.estimate import ENOUGH_MARKS, Basis, Count, Estimate, Gap
+from gpu_desktop.estimates.spot_checks import exact_count, range_after
+from gpu_desktop.estimates.stopping import Stopping
 from gpu_desktop.review.log import Mark, Review
 
 _USUAL_BUDGETS = (5, 10, 20, 50, 100, 200)
+_INVITED = 2 * ENOUGH_MARKS
+_GAPS = {
+    Gap.ONLY_CONFIRMATIONS: "Confirmations alone give no hit rate: also reject the rows that you passed over.",
+    Gap.MANY_UNSURE: "Many rows are marked unsure. The counts take them to be like their neighbours; settle some.",
+    Gap.MOSTLY_SEARCHED: "Rows found by searching say little about the rest: also mark some from the top.",
+    Gap.FAR_END_UNCHECKED: "Spot checks further down would narrow that.",
+}
 
 
 @dataclass(frozen=True)
@@ -17,60 +24,93 @@ class Verdict:
     headline: str
     hits: Count | None  # None where the promise is withheld
     hidden: str  # the sentence on the whole list
-    assumption: str
-    caution: str  # why the promise is widened or withheld; may be empty
+    assumption: str  # what the counts rest on, and what would firm them up
+    caution: str  # why they are rough or withheld; may be empty
     actual: str  # the real figures, if there is a column of true classes; may be empty
 
 
 def review_budget(listing: Listing) -> int:
     """Return the user's figure, or a round number of rows: about as many as there are hidden positives."""
-    fitting = [size for size in _USUAL_BUDGETS if size <= max(listing.estimate.hidden.estimate, 10)]
+    # Once the review is under way, a figure that followed the estimate would jump about under the reader's eyes.
+    most = 50 if listing.estimate.basis is Basis.REVIEW else max(listing.estimate.hidden.estimate, 10)
+    fitting = [size for size in _USUAL_BUDGETS if size <= most]
     return min(listing.study.budget or fitting[-1], len(listing.rows))
 
 
 def verdict(listing: Listing) -> Verdict:
     """Say what reviewing the top rows should yield."""
-    ranking, view, total, budget = listing.ranking, listing.estimate, len(listing.rows), review_budget(listing)
-    hits: Count | None = view.hits(budget)
-    hidden = f"Of the {counted(total, 'unlabeled row')}, {view.hidden} are probably positive."
-    caution = ""
-    if ranking.has_check("no-signal"):
-        hits, headline = None, "This list is no better than chance, so there is no promise to make."
-        caution = "Held-out known positives score no higher than other rows. Add columns that set positives apart."
-    elif ranking.has_check("leak"):
-        hits, headline = None, "No promise yet: a column seems to give away which rows are known."
-        caution = "The list may only reflect how the known rows were recorded. Leave that column out and run again."
-    else:
-        headline = _promise(view, budget)
-        caution = " ".join(_cautions(ranking, view))
-    if hits is None and view.own_share is None:
-        hidden = f"How many of the {counted(total, 'unlabeled row')} are positive cannot be told from this run."
-    assumption = "Assumes that the known positives are typical of all positives"
-    assumption += "." if view.own_share is None else f", and your figure of {view.own_share:.1%} hidden."
-    return Verdict(headline, hits, hidden, assumption, caution, _actual(listing, budget))
+    counts, budget = listing.estimate, review_budget(listing)
+    hits = counts.hits(budget) if counts.can_promise else None
+    if not len(listing.rows):
+        return Verdict(f"{_so_far(counts)} No rows are left.", hits, "", "", "", "")
+    return Verdict(
+        _headline(listing, budget),
+        hits,
+        _hidden(counts, budget),
+        _basis(counts),
+        " ".join(_cautions(listing)),
+        _actual(listing, budget),
+    )
 
 
-def _promise(view: Estimate, budget: int) -> str:
-    hits = view.hits(budget)
-    opening = f"Review the top {budget:,}: {hits} should be real"
-    by_chance = view.share * budget
-    if hits.estimate == 0 or by_chance <= 0:
-        return f"{opening}."
-    lift = float(view.probabilities[:budget].sum()) / by_chance
-    if lift < 1.15:
-        return f"{opening}, about what chance would give."
-    return f"{opening}, {lift:.{0 if lift >= 9.95 else 1}f} times what chance would give."
+def _headline(listing: Listing, budget: int) -> str:
+    counts = listing.estimate
+    if not counts.can_promise:
+        if listing.ranking.has_check("leak"):
+            return "No promise yet: a column seems to give away which rows are known."
+        return "This list is no better than chance, so there is no promise to make."
+    if counts.fair_marks:
+        return f"{_so_far(counts)} Of the next {budget:,}, expect {counts.hits(budget)}."
+    if counts.own_share is not None or budget == len(listing.rows):
+        return f"Review the top {budget:,}: {counts.hits(budget)} should be real."
+    recall = counts.recall(budget).estimate
+    lift = recall * len(listing.rows) / budget
+    share = "under 1%" if recall < 0.01 else f"about {min(recall, 0.99):.0%}"
+    gain = "about" if lift < 1.15 else f"{lift:.{0 if lift >= 2.95 else 1}f} times"
+    return f"The top {budget:,} should hold {share} of the hidden positives, {gain} what chance would give."
 
 
-def _cautions(ranking: Ranking, view: Estimate) -> list[str]:
-    cautions = []
-    if ranking.has_check("biased-labels") and view.own_share is None:
+def _so_far(counts: Estimate) -> str:
+    real = counts.tally.confirmed
+    return f"{real:,} of your {real + counts.tally.rejected:,} {'was' if real == 1 else 'were'} real."
+
+
+def _hidden(counts: Estimate, budget: int) -> str:
+    rows = counted(len(counts.scores), "unlabeled row")
+    if counts.basis is Basis.REVIEW:
+        return f"Left to find: {counts.hidden} among {rows}."
+    if counts.own_share is not None:
+        return f"By your figure of {counts.own_share:.1%}, {counts.hidden} of the {rows} are positive."
+    if not counts.can_promise:
+        return f"How many of the {rows} are positive cannot be told from this run."
+    top = "" if counts.fair_marks else f", and {counts.hits(budget)} in the top {budget:,}"
+    return f"The count is still an assumption: {counts.hidden} among {rows}{top}."
+
+
+def _basis(counts: Estimate) -> str:
+    if counts.basis is Basis.REVIEW:
+        return f"This rests on your review{'' if counts.own_share is None else ' and on your own figure'}."
+    if counts.fair_marks:
+        return f"Check {_INVITED - counts.fair_marks} more from the top to firm it up."
+    return f"Check the top {counted(min(_INVITED, len(counts.scores)), 'row')} to find out."
+
+
+def _cautions(listing: Listing) -> list[str]:
+    ranking, counts = listing.ranking, listing.estimate
+    cautions = [_GAPS[gap] for gap in reversed(counts.gaps)]
+    if ranking.has_check("leak"):
         cautions.append(
-            "The known positives do not look typical, which pulls the estimate down, so the range is widened. "
-            "An audit sample would settle it."
+            "The list may only reflect how the known rows were recorded. Leave that column out and run again."
         )
-    if ranking.has_check("few-positives"):
-        cautions.append("With so few known positives, every figure is rough.")
+    elif not counts.can_promise:
+        cautions.append(
+            "Held-out known positives score no higher than other rows. Add columns that set positives apart."
+        )
+    elif counts.basis is Basis.ASSUMPTION:
+        if ranking.has_check("biased-labels"):
+            cautions.append("The known positives do not look typical, so more may lie further down.")
+        if ranking.has_check("few-positives"):
+            cautions.append("With so few known positives, every figure is rough.")
     return cautions
 
 
@@ -104,3 +144,28 @@ def audit_text(review: Review) -> str:
         f"Audit: {marks.count(Mark.CONFIRMED):,} of {sample} confirmed, "
         f"so {count} of the {drawn.population:,} rows that they were drawn from are real."
     )
+
+
+def stopping_text(stop: Stopping) -> str:
+    target = f"{100 * stop.target:g}%"
+    if stop.safe:
+        return f"Safe to stop: you have very likely found at least {target} of the hidden positives."
+    if stop.more_rows is None:
+        return f"Not safe to stop: to be sure of {target}, settle the rows marked unsure."
+    return f"Not safe to stop yet: about {counted(_rounded(stop.more_rows), 'more row')} to be sure of {target}."
+
+
+def spot_check_text(counts: Estimate, size: int) -> str:
+    """Say what `size` spot checks would buy."""
+    checks = counted(min(size, len(counts.scores)), "spot check")
+    if not counts.can_promise:
+        return f"{checks} would give a first count."
+    now, then = counts.hidden, range_after(counts, size)
+    if then.high - then.low >= 0.9 * (now.high - now.low):
+        return f"{checks} would hardly narrow the total of {now.low:,} to {now.high:,}."
+    return f"{checks} should narrow the total from {now.low:,}–{now.high:,} to about {then.low:,}–{then.high:,}."
+
+
+def _rounded(rows: int) -> int:
+    """Down to two digits: a forecast has no more, and it must not pass the end of the list."""
+    return rows - rows % 10 ** max(len(str(rows)) - 2, 0)
