@@ -20,6 +20,7 @@ from gpu_desktop.estimates.spot_checks import draw_spot_checks
 
 STAGES = ("0", "20", "50", "50+50")
 NEXT = 50
+DRAWS_OF_SPOT_CHECKS = 9
 RECALL_AT = 200
 FIGURES = {
     "runs": ("error", "size"),
@@ -40,14 +41,15 @@ def factor(said, real):
     return max(said, real, 1) / max(min(said, real), 1)
 
 
-def review(study, truth, learning, reviewer="right"):
+def review(study, truth, learning, reviewer="right", seed=None):
     """Yield the figures at each stage. Without `learning` the first list's order is frozen."""
+    seed = int(study.ranking.known_rows.sum()) if seed is None else seed
     work = Reviewing(replace(study, frozen_at=None if learning else 0), answers(study, truth, reviewer))
     for stage, more in zip(STAGES, (0, 20, 30, None), strict=True):
         peer_total = np.nan
         if more is None:
             listing = work.listing
-            drawn = draw_spot_checks(listing.estimate, 50, len(truth), skip=np.flatnonzero(work.seen[listing.rows]))
+            drawn = draw_spot_checks(listing.estimate, 50, seed, skip=np.flatnonzero(work.seen[listing.rows]))
             rows = listing.rows[drawn.positions]
             peer_total = np.nansum(truth[rows] * (1 / drawn.chances - 1))
             work.read(rows)
@@ -74,7 +76,6 @@ def review(study, truth, learning, reviewer="right"):
             "recall_holds": recall.low <= real_recall <= recall.high,
             "warned": bool({Gap.ONLY_CONFIRMATIONS, Gap.MANY_UNSURE} & set(counts.gaps)),
             "whole list": str(counts.hidden),
-            "rows with a truth": str(total),
             "found since": int(real_total),
         }
 
@@ -88,18 +89,32 @@ def simulated(data, seeds, cache, reviewers):
 
 
 def real(data, cache):
-    """Rows that are still open are either marked unsure, or left out of the table."""
+    """Rows that are still open are marked unsure, or rejected, or left out of the table."""
     for case in histories(data):
         if case.name.startswith("genes"):  # what was found since is too loose a bound on their count
             continue
-        for open_rows, kept in (("unsure", np.ones_like(case.known)), ("left out", case.known | ~np.isnan(case.truth))):
-            study = first_list(f"{case.name}-{open_rows}", case.frame[kept], case.known[kept], cache)
-            about = {"history": case.name, "open rows": open_rows}
-            yield from (about | figures for figures in review(study, case.truth[kept], learning=True))
+        settled = case.known | ~np.isnan(case.truth)
+        whole = first_list(case.name, case.frame, case.known, cache)
+        cut = first_list(f"{case.name}-settled", case.frame[settled], case.known[settled], cache)
+        for open_rows, study, truth in (
+            ("unsure", whole, case.truth),
+            ("rejected", whole, np.nan_to_num(case.truth)),
+            ("left out", cut, case.truth[settled]),
+        ):
+            for draw in range(DRAWS_OF_SPOT_CHECKS):
+                about = {"history": case.name, "open rows": open_rows}
+                yield from (about | figures for figures in review(study, truth, True, seed=draw))
 
 
 def show(runs, by, **more):
     print(runs.groupby(by).agg(**FIGURES, **more).round(3).to_string(), end="\n\n", flush=True)
+
+
+def show_histories(runs):
+    first = runs[runs["marks"] == STAGES[0]].groupby(["history", "open rows"])[["whole list", "found since"]].first()
+    last = runs[runs["marks"] == STAGES[-1]].groupby(["history", "open rows"])
+    after = last.agg(factor=("factor", "median"), worst=("factor", "max"), holds=("total_holds", "mean"))
+    print(first.join(after).round(2).to_string(), end="\n\n", flush=True)
 
 
 def main():
@@ -109,8 +124,7 @@ def main():
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--reviewers", action="store_true", help="also the three imperfect reviewers")
     flags = parser.parse_args()
-    columns = ["history", "open rows", "marks", "whole list", "rows with a truth", "found since", "factor"]
-    print(pd.DataFrame(real(flags.data, flags.cache))[columns].round(2).to_string(index=False), end="\n\n", flush=True)
+    show_histories(pd.DataFrame(real(flags.data, flags.cache)))
     runs = pd.DataFrame(simulated(flags.data, flags.seeds, flags.cache, REVIEWERS[: None if flags.reviewers else 1]))
     right = runs[runs["reviewer"] == "right"]
     show(right, ["order", "marks"])

@@ -14,8 +14,7 @@ from gpu_desktop.base.arrays import Floats, Ints
 
 _BENDS = 8
 PARAMETERS = 3 + _BENDS
-_UPPER_TAIL = 0.3  # most rows may be positive, however few are known
-_OWN_SPREAD = 0.25  # of the log odds, around the user's figure
+_OWN_SPREAD = (0.2, 0.05, 0.05)  # around the user's figure
 _HIGHEST_ASSUMED = 0.4
 _EDGE = 1e-6
 
@@ -24,7 +23,7 @@ _EDGE = 1e-6
 class Prior:
     edges: Ints  # stretch i holds the places from edges[i] up to edges[i + 1]
     centre: float  # the median log odds of the hidden share
-    spread: float
+    spread: tuple[float, float, float]  # of those log odds: in the middle, and more in the lower and upper tail
     plateau: float  # from 0 to 1: how plainly the positives stand apart
     log_ratio: Floats  # of the known to the unlabeled rows' density, in each stretch
     trend: Floats  # the fall in log odds that any list has
@@ -33,11 +32,12 @@ class Prior:
     def curves(self, parameters: Floats) -> Floats:
         """Return the chance in each stretch, for each row of `parameters`."""
         level, even, slope = parameters[:, :3].T[..., None]
-        surprise = self.spread * (level + _UPPER_TAIL * level.clip(0) ** 3)
+        middle, lower, upper = self.spread
+        surprise = middle * level + np.where(level > 0, upper, lower) * level**3
         share = expit(self.centre + surprise).clip(_EDGE, 1 - _EDGE)
         # The more are hidden for each known one, the less the known ones say about where.
-        floor = share * expit(-3.2 + 2.1 * even + 0.4 * surprise - 1.5 * self.plateau).clip(0, 0.99)
-        likeness = 0.7 * np.exp(0.4 * slope + 0.5 * self.plateau)
+        floor = share * expit(-2.8 + 2.2 * even + 0.55 * surprise - 1.6 * self.plateau).clip(0, 0.99)
+        likeness = 0.65 * np.exp(0.35 * slope + 0.15 * level.clip(-2, 2) + 1.2 * self.plateau)
         shape = likeness * self.log_ratio + self.trend + parameters[:, 3:] @ self.bends
         weights = np.diff(self.edges) / self.edges[-1]
         return floor + (1 - floor) * _with_mean(shape, weights, (share - floor) / (1 - floor))
@@ -50,14 +50,16 @@ def make_prior(known_scores: Floats, ascending: Floats, own_share: float | None,
     height = -ndtri((edges[:-1] + edges[1:]) / (2 * rows))
     places = places_of(known_scores, ascending)
     log_ratio, doubt = _log_density_ratio(trust * np.histogram(places, edges)[0], trust * np.diff(edges), height)
-    bends = _main_components(doubt + _kernel(height, tilt=0.65, bend=0.55, length=1.2))
+    bends = _main_components(doubt + _kernel(height, tilt=0.68, bend=0.5, length=1.4))
 
-    assumed = min(0.35 + 0.8 * np.log(len(places) / rows), logit(_HIGHEST_ASSUMED))
+    assumed = min(0.75 * np.log(len(places) / rows), logit(_HIGHEST_ASSUMED))
     plateau, extent = _plateau(places, rows, trust)
-    centre, spread = assumed + 0.6 * plateau * (logit(extent) + 0.3 - assumed), 1 - 0.4 * plateau
+    centre = assumed + plateau * (logit(extent) - assumed)
+    # The upper tail is long in any case: most rows may be positive, however few are known.
+    spread = (0.9 - 0.75 * plateau, 0.15 - 0.1 * plateau, 0.5)
     if own_share is not None:
         centre, spread = logit(np.clip(own_share, 0.1 / rows, 1 - 0.1 / rows)), _OWN_SPREAD
-    return Prior(edges, centre, spread, plateau, log_ratio, 0.22 * height, bends)
+    return Prior(edges, centre, spread, plateau, log_ratio, 0.28 * height, bends)
 
 
 def places_of(scores: Floats, ascending: Floats) -> Floats:
@@ -71,11 +73,12 @@ def _plateau(places: Floats, rows: int, trust: float) -> tuple[float, float]:
 
     Return how much the list looks like that, and the share of it that the known ones span.
     """
-    by_half, by_most = (np.quantile(places, [0.5, 0.9]) + 2) / [0.5 * rows, 0.9 * rows]
-    level = np.interp(np.log(by_most / by_half), (0.3, 0.8), (1, 0))
-    ends = np.interp(by_most, (0.65, 0.85), (1, 0))
-    known = trust * len(places)
-    return level * ends * known / (known + 5), min(by_most, 0.9)
+    shares = np.array([0.5, 0.75, 0.9])
+    by_half, by_three_quarters, extent = (np.quantile(places, shares) + 2) / (shares * rows)
+    luck = 1 / np.sqrt(max(trust * len(places), 1))
+    thinning = np.log(extent / by_half) / 2 + np.log(extent / by_three_quarters)
+    level = np.interp(max(thinning, -luck / 2) + 1.5 * luck, (0.2, 0.42), (1, 0))
+    return level * np.interp(extent + luck, (0.65, 0.85), (1, 0)), min(extent, 0.9)
 
 
 def _log_density_ratio(known: Floats, unlabeled: Floats, height: Floats) -> tuple[Floats, Floats]:

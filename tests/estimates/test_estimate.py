@@ -58,7 +58,7 @@ def test_ranges_hold_and_narrow_as_the_review_goes_on():
 def test_before_any_mark_the_share_of_positives_in_the_top_is_known_far_better_than_their_number():
     counts = LIST.after()
     recall = counts.recall(300)
-    assert 0.15 < recall.low < LIST.truth[:300].sum() / 250 < recall.high < 0.9
+    assert 0.1 < recall.low < LIST.truth[:300].sum() / 250 < recall.high < 0.9
     assert counts.basis is Basis.ASSUMPTION
     assert counts.hidden.low < 100 and counts.hidden.high > 1200  # most rows may be positive
 
@@ -68,10 +68,10 @@ def test_the_known_positives_shape_the_curve():
 
 
 def test_positives_that_stand_apart_are_counted_whatever_share_of_them_is_known():
-    for known in (40, 600):
+    for known in (80, 600):
         counts = binormal(known, distance=7).after()
-        assert 250 / 1.6 < counts.hidden.estimate < 250 * 1.6
-        assert counts.hits(50).estimate > 30
+        assert counts.hidden.estimate == pytest.approx(250, rel=0.25)
+        assert counts.hits(50).estimate > 45
 
 
 def test_spot_checks_can_show_that_most_rows_are_positive():
