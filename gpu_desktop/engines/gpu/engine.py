@@ -16,12 +16,14 @@ from gpu_desktop.engines.classifiers import CLASSIFIERS
 from gpu_desktop.engines.coded_rows import sampling_notes
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.gpu.negatives import Evidence, select_negatives
-from gpu_desktop.engines.gpu.second_stage import fit_second_stage
+from gpu_desktop.engines.gpu.second_stage import MatrixModel, fit_second_stage
 from gpu_desktop.engines.positive_density import MOST_KNOWN, MOST_OTHERS, DensityLearner, PositiveDensity, build_view
 from gpu_desktop.engines.settings import Choice, Number, Setting
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
 
+MOST_REPEATS = 6
+_ROWS_IN_ALL_REPEATS = 10_000
 _REFERENCE_ROWS = 4000
 
 STRUCTURE_SCORE = Choice(
@@ -133,6 +135,10 @@ class Gpu(Engine):
         share = len(selection.negatives) / len(unlabeled)
         return GpuModel(density, second_stage, centre, spread, share, notes, -centre / spread)
 
+    def count_repeats(self, training: TrainingSet) -> int:
+        """The choice of negatives and of the SVM's settings leaves much to luck, above all in a small table."""
+        return int(np.clip(_ROWS_IN_ALL_REPEATS // len(training), 1, MOST_REPEATS))
+
     def fit_training(self, training: TrainingSet, progress: Progress = UNWATCHED) -> Self:
         super().fit_training(training, progress.part(0, 0.95))
         final = cast(GpuModel, self.model_)
@@ -143,7 +149,14 @@ class Gpu(Engine):
         return self
 
     def describe(self) -> list[str]:
-        return list(cast(GpuModel, self.model_).notes)
+        stages = [cast(GpuModel, model).second_stage for model in (self.model_, *self.held_out_.models)]
+        sentences = list(cast(GpuModel, self.model_).notes)
+        if stopped := sum(isinstance(stage, MatrixModel) and stage.stopped_early for stage in stages):
+            sentences.append(
+                f"In {stopped} of its {len(stages)} fits the SVM's solver reached its limit of steps, so those "
+                "boundaries are approximate. That happens where the two classes overlap widely."
+            )
+        return sentences
 
     def density_view(self) -> DensityView:
         return self.view_

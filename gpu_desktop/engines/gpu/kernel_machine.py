@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from sklearn.svm import _libsvm
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import SVC, OneClassSVM
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
-from gpu_desktop.base.arrays import Floats, Mask
+from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.features.matrix import Matrix
 
 _LOWEST_EXPONENT = -60.0  # float32 is very slow just above zero
 _CELLS_IN_CACHE = 250_000
 _MOST_STEPS = 100_000  # bounds a call to about a second
-_TWO_CLASSES, _ONE_CLASS = 0, 2  # libsvm's numbers for its problems
+
+# A `Solution` says so itself. Catching the warning around each call would not be safe between threads.
+warnings.filterwarnings("ignore", rf"Solver terminated early \(max_iter={_MOST_STEPS}\)", ConvergenceWarning)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +30,7 @@ class Solution:
 
     weights: Floats
     intercept: float
+    converged: bool
 
     def margins(self, kernel: Floats) -> Floats:
         return kernel @ self.weights + self.intercept
@@ -39,7 +45,7 @@ class KernelMachine:
     @classmethod
     def of(cls, matrix: Matrix, solution: Solution, gamma: float) -> KernelMachine:
         support = np.flatnonzero(solution.weights)
-        return cls(matrix[support], Solution(solution.weights[support], solution.intercept), gamma)
+        return cls(matrix[support], replace(solution, weights=solution.weights[support]), gamma)
 
     def score(self, matrix: Matrix) -> Floats:
         """Return each row's margin."""
@@ -76,24 +82,21 @@ def rbf(distances: Floats, gamma: float) -> Floats:
 
 def solve(kernel: Floats, positive: Mask, cost: float, positive_cost: float = 1.0) -> Solution:
     """Solve the SVM in which a negative's slack costs `cost`, and a positive's `positive_cost` times as much."""
-    # libsvm's margins are positive for the class numbered 0.
-    return _run_libsvm(kernel, ~positive, svm_type=_TWO_CLASSES, C=cost, class_weight=np.array([positive_cost, 1.0]))
+    weights = None if positive_cost == 1 else {1: positive_cost}
+    machine = SVC(kernel="precomputed", C=cost, class_weight=weights, max_iter=_MOST_STEPS, random_state=0)
+    return _solution(machine, kernel, positive.astype(int))
 
 
 def solve_one_class(kernel: Floats, outside_share: float) -> Solution:
-    return _run_libsvm(kernel, np.ones(len(kernel)), svm_type=_ONE_CLASS, nu=outside_share, tol=1e-5)
+    return _solution(OneClassSVM(kernel="precomputed", nu=outside_share, tol=1e-5, max_iter=_MOST_STEPS), kernel, None)
 
 
-def _run_libsvm(kernel: Floats, labels: np.ndarray, **problem: object) -> Solution:
-    """Call the routine beneath scikit-learn's SVC, whose input checks take three times as long as a small problem."""
-    _libsvm.set_verbosity_wrap(0)
-    kernel = np.ascontiguousarray(kernel, dtype=np.float64)
-    support, _, _, coefficients, intercept, *_ = _libsvm.fit(
-        kernel, labels.astype(np.float64), kernel="precomputed", max_iter=_MOST_STEPS, **problem
-    )
+def _solution(machine: SVC | OneClassSVM, kernel: Floats, labels: Ints | None) -> Solution:
+    with config_context(assume_finite=True, skip_parameter_validation=True):  # checks outlast a small problem
+        machine.fit(kernel, labels)
     weights = np.zeros(len(kernel))
-    weights[support] = coefficients[0]
-    return Solution(weights, float(intercept[0]))
+    weights[machine.support_] = machine.dual_coef_[0]
+    return Solution(weights, float(machine.intercept_[0]), converged=machine.fit_status_ == 0)
 
 
 def _widened(matrix: Matrix, *columns: Floats) -> Matrix:

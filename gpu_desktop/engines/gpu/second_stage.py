@@ -27,6 +27,10 @@ class MatrixModel(Model):
     def score_block(self, records: Records) -> Floats:
         return self.classifier.score(self.encoder.transform(records))
 
+    @property
+    def stopped_early(self) -> bool:
+        return isinstance(self.classifier, KernelMachine) and not self.classifier.solution.converged
+
 
 def fit_second_stage(stage: Any, evidence: Evidence, selection: Selection) -> tuple[Model, str]:
     """Return the model, and a sentence that says what it is."""

@@ -127,7 +127,7 @@ def test_the_view_shows_held_out_likelihoods_and_the_cut():
     engine = GpuNetwork(second_stage="logistic", random_state=0).fit_training(TRAINING)
     view = engine.density_view()
     assert [variable.name for variable in view.variables] == list(FRAME.columns)
-    assert (view.unlabeled_likelihoods <= view.cut).sum() == pytest.approx(KNOWN.sum(), abs=3)
+    assert (view.unlabeled_likelihoods < view.cut).sum() < KNOWN.sum() <= (view.unlabeled_likelihoods <= view.cut).sum()
     assert view.known_likelihoods.mean() < engine.model_.density.score(TRAINING.records)[KNOWN].mean()
     assert auc(view.known_likelihoods, view.unlabeled_likelihoods[TRUTH[~KNOWN]]) == pytest.approx(0.5, abs=0.12)
 
