@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError, counted
+from gpu_desktop.base.parallel import task_seed
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.diagnostics.selection_bias import SelectionBias
 from gpu_desktop.engines.density_view import DensityView
@@ -51,6 +52,10 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
     def count_folds(self, training: TrainingSet) -> int:
         return 5
 
+    def count_repeats(self, training: TrainingSet) -> int:
+        """Say how often rows are dealt into folds afresh. The mean of their scores owes less to luck."""
+        return 1
+
     def describe(self) -> list[str]:
         """Say in plain sentences what the fitted engine did, above all where it sampled rows or left columns out."""
         return []
@@ -63,7 +68,9 @@ class Engine(ClassifierMixin, BaseEstimator, ABC):
         check_training(training)
         self.check_settings()
         seed = self._seed()
-        splits = splitter_for(training).split(training, self.count_folds(training), seed)
+        splitter, count = splitter_for(training), self.count_folds(training)
+        repeats = range(self.count_repeats(training))
+        splits = [split for repeat in repeats for split in splitter.split(training, count, task_seed(seed, repeat, 0))]
         everyone = np.ones(len(training), dtype=bool)
         # One more split holds nothing out, and gives the final model.
         fitted = cross_fit(self.learn, training, [*splits, Split(everyone, ~everyone)], seed, progress)

@@ -152,8 +152,8 @@ def _learn_categories(column: CategoryColumn, known: Mask, most: int) -> tuple[_
     if pooled:
         # Both shares count, or a category typical of a few known positives would be lost in a large table.
         weight = in_all[1:][seen] / len(shifted) + in_known[1:][seen] / max(known.sum(), 1)
-        seen = seen[np.argsort(-weight * (in_all[1:][seen] > 1), kind="stable")[: most - 1]]
-        seen = seen[in_all[1:][seen] > 1]
+        seen, weight = seen[in_all[1:][seen] > 1], weight[in_all[1:][seen] > 1]
+        seen = seen[np.lexsort((texts[seen], -weight))[: most - 1]]  # the levels' own order is the file's
     kept = sorted(seen, key=lambda level: texts[level])
     states = [texts[level] for level in kept]
     rarest = int(np.lexsort((in_all[1:][kept], in_known[1:][kept]))[0]) if kept else 0

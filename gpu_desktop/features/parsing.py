@@ -7,6 +7,7 @@ import numpy as np
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.records import CategoryColumn, Column, Levels, NumberColumn, Records, TermColumn
+from gpu_desktop.features.row_keys import row_hashes
 from gpu_desktop.features.terms import split_terms
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
 from gpu_desktop.tables.columns.values import category_codes, parse_numbers
@@ -36,10 +37,4 @@ def parse_column(cells: TextColumn, spec: ColumnSpec, progress: Progress = UNWAT
 
 def distinct_rows(records: Records) -> Ints:
     """Number the rows so that two share a number only if all their values agree (up to a 64-bit hash)."""
-    digest = np.zeros(len(records), dtype=np.uint64)
-    for column in records.columns:
-        values = column.values
-        digest ^= (values + 0.0).view(np.uint64) if isinstance(column, NumberColumn) else values.astype(np.uint64)
-        digest *= np.uint64(0x9E3779B97F4A7C15)
-        digest ^= digest >> np.uint64(29)
-    return np.unique(digest, return_inverse=True)[1]
+    return np.unique(row_hashes(records), return_inverse=True)[1]

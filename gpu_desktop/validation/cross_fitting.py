@@ -12,7 +12,7 @@ from gpu_desktop.base.parallel import blocks, map_tasks, task_seed
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.validation.splitters.base import Split
+from gpu_desktop.validation.splitters.base import Split, can_learn
 
 _CELLS_IN_A_BLOCK = 200_000
 
@@ -49,7 +49,7 @@ Learner = Callable[[TrainingSet, int, Progress], Model]
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """Each training row's score by `models[folds[row]]`, which did not learn from that row; NaN if none tested it."""
+    """Each training row's mean score by the models that tested it, `models[folds[row]]` among them; NaN if none did."""
 
     scores: Floats
     folds: Ints
@@ -58,26 +58,32 @@ class HeldOut:
 
 
 def cross_fit(learn: Learner, training: TrainingSet, splits: Sequence[Split], seed: int, progress: Progress) -> HeldOut:
-    if any(min((split.train & side).sum() for side in (training.known, training.unlabeled)) < 2 for split in splits):
+    if not all(can_learn(training, split.train) for split in splits):
         raise InputError(
             "One group holds nearly all known positives or nearly all unlabeled rows, which leaves nothing to learn "
             "from when it is held out. Choose a finer group column, or none."
         )
-    scores, folds = np.full(len(training), np.nan), np.zeros(len(training), dtype=np.int8)
-    parts: list[tuple[Ints, Floats]] = []
 
-    def fit_fold(fold: int) -> Model:
+    def fit_fold(fold: int) -> tuple[Model, Ints, Floats]:
         train, rows = splits[fold].train, np.flatnonzero(splits[fold].test)
         model = learn(training if train.all() else training.take(train), task_seed(seed, fold), progress.quiet())
-        tested = training.records.take(rows)
-        scores[rows], folds[rows] = model.score(tested, progress.quiet()), fold
-        for block in progress.quiet().over(blocks(len(rows), 5000)):
-            if (part := model.score_members(tested.take(block))) is not None:
-                parts.append((rows[block], part))
-        return model
+        return model, rows, _scores_and_members(model, training.records.take(rows), progress.quiet())
 
-    models = map_tasks(fit_fold, range(len(splits)), progress)
-    members = np.full((len(training), parts[0][1].shape[1]), np.nan, parts[0][1].dtype) if parts else np.empty(0)
-    for rows, part in parts:
-        members[rows] = part
-    return HeldOut(scores, folds, tuple(models), members if parts else None)
+    fitted = map_tasks(fit_fold, range(len(splits)), progress)
+    sums = np.zeros((len(training), max(scores.shape[1] for *_, scores in fitted)))
+    tests, folds = np.zeros(len(training)), np.zeros(len(training), dtype=np.int16)
+    for fold, (_, rows, scores) in enumerate(fitted):
+        sums[rows] += scores
+        tests[rows] += 1
+        folds[rows] = fold
+    # Copies are averaged before dividing, as only some of them may have been tested.
+    means = training.mean_over_copies(sums) / np.where(tests, training.mean_over_copies(tests), np.nan)[:, None]
+    members = means[:, 1:].astype(np.float32) if means.shape[1] > 1 else None
+    return HeldOut(means[:, 0].copy(), folds, tuple(model for model, *_ in fitted), members)
+
+
+def _scores_and_members(model: Model, records: Records, progress: Progress) -> Floats:
+    scores = model.score(records, progress)
+    parts = [model.score_members(records.take(block)) for block in progress.over(blocks(len(records), 5000))]
+    members = [part for part in parts if part is not None]
+    return np.column_stack([scores, np.vstack(members)] if members else [scores])

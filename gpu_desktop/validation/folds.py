@@ -1,6 +1,7 @@
 """Dealing rows into folds."""
 
 import numpy as np
+import pandas as pd
 
 from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import InputError
@@ -38,6 +39,7 @@ def inner_folds(strata: np.ndarray, count: int, seed: int, groups: Ints | None =
 
 def _deal_groups(strata: Ints, count: int, random: np.random.Generator, groups: Ints) -> Ints:
     """Deal the groups richest in marked rows first, back and forth, which evens out both marked rows and sizes."""
+    groups = pd.factorize(groups)[0]  # by the order of these rows, not of the file's
     sizes = np.bincount(groups)
     marked = np.bincount(groups, weights=strata == 1)
     if np.count_nonzero(marked) < 2:

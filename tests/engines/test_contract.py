@@ -183,3 +183,14 @@ def test_learning_can_be_cancelled(name):
 
     with pytest.raises(Cancelled):
         quick_engine(name).learn(training_set(FRAME, KNOWN), 0, Progress(should_stop=should_stop))
+
+
+def test_the_order_of_rows_counts_for_nothing(name):
+    """With repeated rows, more categories than are kept, and text."""
+    frame = FRAME[:120].assign(code=[f"c{row % 55}" for row in range(120)])
+    frame["text"] = [f"a {colour} thing of kind k{row % 7} and lot l{row}" for row, colour in enumerate(frame.colour)]
+    rows = np.arange(140) % 120
+    order = np.random.default_rng(0).permutation(140)
+    first, second = (two_fold_engine(name).fit(frame.iloc[picked], KNOWN[picked]) for picked in (rows, rows[order]))
+    np.testing.assert_allclose(first.held_out_.scores[order], second.held_out_.scores, atol=1e-4)
+    np.testing.assert_allclose(first.decision_function(frame), second.decision_function(frame), atol=1e-4)

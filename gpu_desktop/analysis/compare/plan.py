@@ -55,7 +55,7 @@ class Plan:
 
     def with_share(self, training: TrainingSet, share: float, seed: int) -> TrainingSet:
         """Leave only a share of the positives labelled. With one seed, a larger share holds every smaller one."""
-        positives = np.random.default_rng(seed).permutation(np.flatnonzero(training.known))
+        positives = (order := training.shuffled(seed))[training.known[order]]
         labelled = np.isin(np.arange(len(training)), positives[: max(round(share * len(positives)), 2)])
         if self.with_truth:
             return replace(training, known=labelled)
@@ -74,7 +74,7 @@ def plan_without_truth(training: TrainingSet, seed: int) -> Plan:
 
 def plan_with_truth(training: TrainingSet, truth: Mask, given: Mask, seed: int) -> Plan:
     """Follow the GPU paper: set the user's labels aside, and label a random share of the true positives."""
-    rows = replace(training, known=truth, negative=np.zeros_like(truth)).take(given)
+    rows = training.relabelled(truth).take(given)
     positives, negatives = int(rows.known.sum()), int((~rows.known).sum())
     if min(positives, negatives) < FEWEST_IN_A_CLASS:
         raise InputError(
@@ -96,11 +96,10 @@ def _plan(rows: TrainingSet, with_truth: bool, positives: Mask, listed: Mask, mo
     sides = (rows.known, rows.unlabeled)
     units = [int(side.sum()) if rows.groups is None else len(np.unique(rows.groups[side])) for side in sides]
     count = max(min(PAPER_FOLDS if with_truth else OWN_FOLDS, *units), 2)
-    random = np.random.default_rng(task_seed(seed, 0))
     notes = [] if rows.groups is None else ["The rows of each group were held out together."]
     length = int(listed.sum())
     if length > most:
-        listed = np.isin(np.arange(len(rows)), random.choice(np.flatnonzero(listed), most, replace=False))
+        listed = np.isin(np.arange(len(rows)), (order := rows.shuffled(task_seed(seed, 0)))[listed[order]][:most])
         notes.append(f"Methods were tested on a random {most:,} of the {length:,} rows, and given all to learn from.")
     splits = [Split(train, test & (positives | listed)) for train, test in splitter_for(rows).split(rows, count, seed)]
     plan = Plan(rows, with_truth, splits, positives, listed, length, tuple(notes))

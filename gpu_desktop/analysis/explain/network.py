@@ -82,7 +82,7 @@ def _junction_tree(network: BayesianNetwork) -> nx.Graph:
 def _exact(network: BayesianNetwork, tree: nx.Graph, fixed: Mapping[int, int], progress: Progress) -> Marginals:
     """Pass messages up the tree and back. pgmpy's queries start afresh for each node, which takes far longer."""
     sizes = network.cardinalities
-    beliefs = {clique: np.ones([sizes[node] for node in sorted(clique)]) for clique in tree}
+    beliefs: dict[frozenset[int], Any] = {clique: np.ones([sizes[node] for node in sorted(clique)]) for clique in tree}
     homes = [next(clique for clique in beliefs if clique >= {node, *its}) for node, its in enumerate(network.parents)]
 
     def absorb(clique: frozenset[int], table: Floats, nodes: Sequence[int]) -> None:

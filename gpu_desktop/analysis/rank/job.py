@@ -14,16 +14,19 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.diagnostics.checks import run_checks
 from gpu_desktop.features.prepare import Prepared, prepare
+from gpu_desktop.validation.assessment import assess
+from gpu_desktop.validation.assessment_text import scheme_sentences
 
 
 def rank(
     dataset: Dataset, settings: RunSettings, progress: Progress = UNWATCHED, prepared: Prepared | None = None
 ) -> tuple[Ranking, Fitted]:
     prepared = prepared or prepare(dataset, progress.quiet())
-    fitted = fit(prepared, settings, progress.stage("Learning from the known positives", 0, 0.75))
+    fitted = fit(prepared, settings, progress.stage("Learning from the known positives", 0, 0.7))
     held_out = fitted.engine.held_out_
+    assessment = assess(fitted.engine.learn, fitted.training, held_out, settings.seed, progress.part(0.7, 0.75))
     rows = np.flatnonzero(prepared.training.unlabeled)
-    rows = rows[np.argsort(-held_out.scores[rows], kind="stable")]
+    rows = rows[np.lexsort((prepared.training.keys[rows], -held_out.scores[rows]))]  # ties owe nothing to the file
     checking = progress.stage("Checking the result", 0.75, 0.8)
     checks = run_checks(dataset, prepared, held_out.scores, settings.seed, checking, fitted.engine.selection_bias_)
     explainer = Explainer(fitted, progress.stage("Finding the columns that matter", 0.8, 0.85))
@@ -43,8 +46,9 @@ def rank(
         influences=explainer.influences,
         density=fitted.engine.density_view(),
         checks=checks,
-        description=tuple(fitted.engine.describe()),
+        description=(*fitted.engine.describe(), *scheme_sentences(assessment.scheme, assessment.blocks)),
         notes=(*(note.message for note in prepared.notes if not note.warning), *explainer.notes),
+        assessment=assessment,
         versions=_versions(),
     )
     return ranking, fitted

@@ -52,6 +52,7 @@ class Listing:
             negative_scores=ranking.held_out[ranking.negative_rows],
             own_share=study.own_share,
             informative=not (ranking.has_check("no-signal") or ranking.has_check("leak")),
+            independence=ranking.assessment.independence if ranking.assessment else 1.0,
             seed=ranking.settings.seed,
         )
         return cls(study, ranking, revision, rows, positions, counts)

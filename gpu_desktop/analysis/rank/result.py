@@ -15,6 +15,7 @@ from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.registry import DEFAULT_ENGINE
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.tables.table import Table
+from gpu_desktop.validation.assessment import Assessment
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Ranking:
     notes: tuple[str, ...]  # what was done with the data
     versions: dict[str, str]  # of this program and the libraries that computed it
     members: Floats | None = None  # for each row, the held-out score of each member of a blend
+    assessment: Assessment | None = None  # None in a project of the first format
 
     @property
     def scores(self) -> Floats:

@@ -13,9 +13,13 @@ from gpu_desktop.analysis.compare.result import (
 from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.engines.density_view import Arc, Component, DensityView
 from gpu_desktop.features.codes import Variable
+from gpu_desktop.validation.assessment import Assessment
+from gpu_desktop.validation.blocks import Blocks
 from gpu_desktop.validation.measures import Standings
 
 FIELDS: dict[type, str] = {
+    Assessment: "scheme auc random_auc captured known effective_known blocks unusable",
+    Blocks: "boxes folds size gap degrees",
     DensityView: "variables components known_likelihoods unlabeled_likelihoods cut",
     Variable: "name column states ordered cuts kind",
     Component: "network weight arcs",

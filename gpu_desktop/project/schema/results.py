@@ -10,8 +10,8 @@ from gpu_desktop.review.log import Action, Decision, MissingRecord, Review, Spot
 FIELDS: dict[type, str] = {
     Study: "dataset settings ranking comparison compared_dataset review revision frozen_at own_share budget",
     RunSettings: "method options seed forbidden_arcs required_arcs",
-    Ranking: "dataset settings table features held_out members rows known_rows reasons truth truth_given influences "
-    "density checks description notes versions",
+    Ranking: "dataset settings table features held_out members assessment rows known_rows reasons truth "
+    "truth_given influences density checks description notes versions",
     Reason: "column text effect",
     Influence: "column weight",
     Check: "code message column remedy action",

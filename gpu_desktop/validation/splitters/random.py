@@ -3,7 +3,6 @@
 import numpy as np
 
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.validation.folds import assign_folds
 from gpu_desktop.validation.splitters.base import Split, Splitter
 
 
@@ -14,5 +13,6 @@ class RandomSplitter(Splitter):
         return True
 
     def split(self, training: TrainingSet, count: int, seed: int) -> list[Split]:
-        folds = assign_folds(training.strata, count, seed)
-        return [Split(folds != fold, folds == fold) for fold in np.unique(folds)]
+        order, folds = training.shuffled(seed), np.empty(len(training), dtype=np.int8)
+        folds[order[np.argsort(training.strata[order].astype(np.int8), kind="stable")]] = np.arange(len(order)) % count
+        return [Split(folds != fold, folds == fold) for fold in range(min(count, len(order)))]

@@ -4,8 +4,10 @@ from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.validation.splitters.base import Splitter
 from gpu_desktop.validation.splitters.group import GroupSplitter
 from gpu_desktop.validation.splitters.random import RandomSplitter
+from gpu_desktop.validation.splitters.space import SpaceSplitter
+from gpu_desktop.validation.splitters.time import TimeSplitter
 
-SPLITTERS = (GroupSplitter(), RandomSplitter())
+SPLITTERS = (TimeSplitter(), SpaceSplitter(), GroupSplitter(), RandomSplitter())
 
 
 def splitter_for(training: TrainingSet) -> Splitter:
