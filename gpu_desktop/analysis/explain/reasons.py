@@ -19,7 +19,7 @@ from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.parallel import blocks, map_tasks
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import Model
-from gpu_desktop.engines.update import Update
+from gpu_desktop.engines.update.updater import Update
 from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.records import Column, NumberColumn, Records, TermColumn, with_values
 from gpu_desktop.tables.columns.spec import Kind

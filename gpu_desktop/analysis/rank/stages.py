@@ -17,7 +17,7 @@ from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.engines.update import Update, Updater
+from gpu_desktop.engines.update.updater import Update, Updater
 from gpu_desktop.features.prepare import Prepared, prepare
 from gpu_desktop.review.log import Mark
 
@@ -66,7 +66,7 @@ class Stages:
 
         def scores_after(marked: Marked) -> Floats:
             update = self.update(ranking, marked, progress.quiet())
-            return ranking.held_out if update is None else update.scores(slice(None))
+            return ranking.held_out if update is None else update.scores
 
         marked, revision = marked_rows(ranking, study.review), study.revision
         learned = len(marked[: study.frozen_at])

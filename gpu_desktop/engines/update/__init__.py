@@ -1,0 +1,1 @@
+"""Learning from review decisions without a new fit, for every engine."""
