@@ -11,6 +11,7 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.tables import limits
 from gpu_desktop.tables.cells import PADDING, distinct_names, tidy
+from gpu_desktop.tables.layout.continuations import find_continuations, joined
 from gpu_desktop.tables.layout.header import Layout
 from gpu_desktop.tables.layout.non_records import FOOTER_ROWS, find_footer, find_subtotals
 from gpu_desktop.tables.layout.rows import Batch, GrowingColumns, LineList, Row, Skip
@@ -38,7 +39,7 @@ class Assembly:
         self._kept: list[int] | None = None
         self._skipped: list[SkippedRow] = []
         self._reasons: Counter[str] = Counter()
-        self._short, self._long, self._subtotals = LineList(), LineList(), LineList()
+        self._short, self._long, self._subtotals, self._continued = (LineList() for _ in range(4))
         self._short_lines = array("q")  # some may yet turn out to be headings or notes
         self._footer_count = 0
         for row, reason in layout.above:
@@ -115,6 +116,8 @@ class Assembly:
         """Take out the footer, and any subtotals and headings."""
         is_report = self._reading.format != "arff"
         chosen, keep_rows = self._reading.options.footer_rows, self._reading.options.keep_rows
+        if is_report and not keep_rows:
+            columns, lines = self._join_continuations(columns, lines)
         footer: dict[int, Skip] = {}
         if at_end and chosen is not None:
             footer = dict.fromkeys(range(len(lines) - chosen, len(lines)), Skip.BELOW)
@@ -138,6 +141,17 @@ class Assembly:
         self._short += short[np.isin(short, lines[is_record])].tolist()
         self._short_lines = array("q", short[short > lines[-1]].tolist())
         return columns if is_record.all() else [one.only(is_record) for one in self._progress.quiet().over(columns)]
+
+    def _join_continuations(self, columns: list[TextColumn], lines: Ints) -> tuple[list[TextColumn], Ints]:
+        continuations = find_continuations(columns)
+        if not continuations:
+            return columns, lines
+        stays = np.ones(len(lines), dtype=bool)
+        stays[list(continuations)] = False
+        self._continued += lines[~stays].tolist()
+        return [joined(column, continuations).only(stays) for column in self._progress.quiet().over(columns)], lines[
+            stays
+        ]
 
     def _table(self, columns: list[TextColumn]) -> Table:
         used = [index for index, column in enumerate(columns) if self._header[index] or any(map(tidy, column.texts))]
@@ -175,6 +189,9 @@ class Assembly:
         if self._subtotals:
             message = f"What looks like a subtotal or heading on {self._subtotals} was skipped. If those are "
             yield Note("subtotals", message + "records, choose to keep all rows (--keep-rows).", warning=True)
+        if self._continued:
+            message = f"The text on {self._continued} seems to continue the record above, and was joined to it. If "
+            yield Note("continued-rows", message + "those are records, keep all rows (--keep-rows).", warning=True)
         width = counted(self._named_width, "column")
         if self._short:
             message = f"Too few cells for {width} on {self._short}. Each row was kept, with its last cells empty."

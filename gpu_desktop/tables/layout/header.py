@@ -52,6 +52,8 @@ def find_layout(name: str, sample: Sequence[Row], options: ReadOptions) -> Layou
         raise InputError(f"The data of {name} cannot start on line {first_row:,}. Choose another (--first-row).")
     body = _Body(rows)
     top = 0 if header_row else _find_top(rows, body)
+    if header_row != NO_HEADER and (layout := _with_levels(sample, rows, body, options)):
+        return layout
     has_header = header_row != NO_HEADER and bool(header_row or body.is_header(rows[top]))
     if first_row:
         after = next(index for index, row in enumerate(rows) if row.line >= first_row)
@@ -63,7 +65,7 @@ def find_layout(name: str, sample: Sequence[Row], options: ReadOptions) -> Layou
             after += 1
     header = rows[top] if has_header else None
     first_line = rows[after].line if after < len(rows) else sample[-1].line + 1_000_000
-    above = tuple((row, _reason(row, rows[top].line)) for row in sample if row.line < first_line and row is not header)
+    above = _above(sample, header, first_line)
     if header is None:
         return Layout(max(body.width, len(rows[top].cells)), None, first_line, above)
     names = _padded(header.cells, rows[after:], body.width)
@@ -120,6 +122,14 @@ class _Body:
             return len(set(cells)) == len(cells) and any(not re.search(r"\d", cell) for cell in odd)
         return not (words and all(_is_like(cell, seen) for cell, seen in words))
 
+    def is_names(self, row: Row) -> bool:
+        """Tell whether a row has a different word over each column of figures, and a name over the first column."""
+        first, words = tidy(row.cells[0]), self._descriptions(row)[0]
+        is_caption = not first or _LAB_CAPTION.fullmatch(first) or _is_like(first, self.seen[0])
+        return (
+            not is_caption and self.is_subheader(row) and sum(map(bool, map(_UNIT.fullmatch, words))) < len(words) / 2
+        )
+
     def is_units(self, row: Row) -> bool:
         words, others = self._descriptions(row)
         return all(map(is_rule, row.filled())) or (bool(words) and all(map(_UNITS_CAPTION.fullmatch, others.values())))
@@ -162,13 +172,42 @@ def _find_top(rows: Sequence[Row], body: _Body) -> int:
         elif unlikeness > 0 and not body.is_units(row):
             gain = fill - len(rows[top].filled())
             set_apart = row.line > rows[index - 1].line + 1 and unlikeness >= fill / 2
-            if gain > (not tidy(rows[top].cells[0])) or (gain >= 0 and set_apart):
+            # A laboratory puts its methods, with no caption or with their own, above the names of what they measure.
+            corner = tidy(rows[top].cells[0])
+            is_below_methods = (not corner or _LAB_CAPTION.fullmatch(corner)) and body.is_names(row)
+            if gain > (not corner) or (gain >= 0 and (set_apart or is_below_methods)):
                 top = index
-        elif is_full and len(rows[top].cells) < body.width - 1 and body.is_header(row):
+        elif is_full and _is_shorter(rows[top], row, body) and body.is_header(row):
             top = index
         if (is_full and unlikeness <= 0 and index > top) or index > top + 40:
             break
     return top or 0
+
+
+def _is_shorter(top: Row, row: Row, body: _Body) -> bool:
+    """Tell whether a row has too few cells to be the header. A workbook pads such a row with empty ones."""
+    is_padded = not tidy(top.cells[-1]) and len(top.filled()) <= 2 and len(row.filled()) > len(top.filled())
+    return len(top.cells) < body.width - 1 or (is_padded and len(row.filled()) == len(row.cells))
+
+
+def _with_levels(sample: Sequence[Row], rows: Sequence[Row], body: _Body, options: ReadOptions) -> Layout | None:
+    """Read pandas' header of several levels, whose last row names the index and nothing else."""
+    for depth, last in enumerate(rows[2:5], 2):
+        index, levels = last.filled(), [row.cells for row in rows[:depth]]
+        if depth + 1 == len(rows) or index != last.cells[: len(index)] or 2 * len(index) > body.width:
+            continue
+        upper = levels[0][len(index) :]
+        spans = len(set(filter(None, upper))) < len(upper) or not any(level[0] for level in levels)
+        if not spans or {len(level) for level in levels} != {body.width} or _is_like(index[0], body.seen[0]):
+            continue
+        first_line = rows[depth + 1].line
+        if (tidy(levels[0][0]) and body.unlikeness(rows[1]) <= 0) or not tidy(rows[depth + 1].cells[0]):
+            continue
+        if (options.first_row or first_line) == first_line:
+            parts = zip(*map(_carried_on, levels[:-1]), levels[-1], strict=True)
+            names = index + [" ".join(part) for part in parts][len(index) :]
+            return Layout(len(names), Row(rows[0].line, names), first_line, _above(sample, rows[0], first_line))
+    return None
 
 
 def _is_comment(row: Row, below: Sequence[Row], body: _Body) -> bool:
@@ -182,10 +221,12 @@ def _is_comment(row: Row, below: Sequence[Row], body: _Body) -> bool:
 
 def _padded(names: list[str], data: Sequence[Row], width: int) -> list[str]:
     """Return the header with a cell for each column."""
-    longer = [row for row in data if len(row.cells) == len(names) + 1 and tidy(row.cells[-1])]
-    if len(longer) > len(data) / 2 and len({row.cells[0] for row in data}) == len(data):
+    longer = [row for row in data if len(row.cells) == len(names) + 1]
+    # Where the extra cell is always empty, the rows merely end with a separator.
+    is_used = any(tidy(row.cells[-1]) for row in longer)
+    if is_used and len(longer) > len(data) / 2 and len({row.cells[0] for row in data}) == len(data):
         return ["", *names]  # R writes no name over its row names
-    return names + [""] * (width - len(names)) if len(data) > 2 or not longer else names
+    return names + [""] * (width - len(names)) if len(data) > 2 or not is_used else names
 
 
 def _with_groups(names: list[str], above: list[str]) -> list[str]:
@@ -206,7 +247,7 @@ def _with_parts(names: list[str], below: list[str]) -> list[str]:
     groups = _carried_on(names)
     counts = Counter(group for group, part in zip(groups, below, strict=True) if tidy(part))
     return [
-        f"{group} {part}" if tidy(part) and (counts[group] > 1 or not tidy(name)) else name
+        f"{group} {part}" if tidy(part) and (counts[group] > 1 or not tidy(name) or not tidy(names[0])) else name
         for name, group, part in zip(names, groups, below, strict=True)
     ]
 
@@ -214,6 +255,11 @@ def _with_parts(names: list[str], below: list[str]) -> list[str]:
 def _carried_on(cells: Sequence[str]) -> list[str]:
     last = ""
     return [last := tidy(cell) or last for cell in cells]
+
+
+def _above(sample: Sequence[Row], header: Row | None, first_line: int) -> tuple[tuple[Row, Skip], ...]:
+    top_line = header.line if header else first_line
+    return tuple((row, _reason(row, top_line)) for row in sample if row.line < first_line and row is not header)
 
 
 def _reason(row: Row, top_line: int) -> Skip:

@@ -28,6 +28,12 @@ AROUND_THE_DATA = {
     "totals": ([HEADER, *ROWS, ["Total", "", "1", "2"]], [42]),
     "bare totals": ([HEADER, *ROWS, ["", "", "", "187.5"]], [42]),
     "statistics": ([HEADER, *ROWS, ["Min", "", "1", "2"], ["Max", "", "3", "4"], ["SD", "", "1", "1"]], [42, 43, 44]),
+    "signatures": ([HEADER, *ROWS, ["Checked"], ["", "by", "the team", ""], ["", "", "in", "May"]], [42, 43, 44]),
+    "sign-off": ([HEADER, *ROWS, [], ["Approved:", "A. N. Other", "Date:", "1.5.24"]], [42, 43]),
+    "methods": ([["", "M-1", "M-2", "M-2"], HEADER, *ROWS], [1]),
+    "methods with a caption": ([["Method", "M-1", "M-2", "M-2"], HEADER, UNITS, *ROWS], [1, 3]),
+    "headings of one word": ([HEADER, ["North"], *TOP, ["South"], *REST], [2, 23]),
+    "far down": ([["Assays"], *[["", "", "", ""]] * 320, HEADER, *ROWS], [*range(1, 322)]),
     "note": ([HEADER, *ROWS, [], ["Printed on 5 May"]], [42, 43]),
     "subtotals": ([HEADER, ["Hole one"], *TOP, ["Total for hole one", "", "9", ""], ["Hole two"], *REST], [2, 23, 24]),
     "bare subtotals": ([HEADER, *TOP, ["", "", depth_sum(TOP), ""], *REST], [22]),
@@ -109,3 +115,51 @@ def test_a_header_of_two_rows(tmp_path, lower):
     rows = [[*upper, "Gold", "", "Zinc", ""], [*lower[:2], "ppm", "error", "ppm", "error"]]
     table = read_rows(tmp_path, rows + [row + row[2:] for row in ROWS])
     assert table.names == ["sample", "site", "Gold ppm", "Gold error", "Zinc ppm", "Zinc error"]
+
+
+NUMBERS = [[row[0], *row[2:]] for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ([["", "x", "x"], ["", "mean", "max"], ["id", "", ""]], ["id", "x mean", "x max"]),
+        ([["", "x", "y"], ["", "mean", "sum"], ["plot", "", ""]], ["plot", "x mean", "y sum"]),
+        ([["", "x", ""], ["year", "2021", "2022"], ["id", "", ""]], ["id", "x 2021", "x 2022"]),
+        ([["", "x", "x"], ["", "a", "a"], ["", "p", "q"], ["id", "", ""]], ["id", "x a p", "x a q"]),
+        ([["Sum of x", "Column Labels", ""], ["Row Labels", "2021", "2022"]], ["Row Labels", "2021", "2022"]),
+        ([["Sum of x", "year", ""], ["plot", "2021", "Grand Total"]], ["plot", "2021", "Grand Total"]),
+    ],
+    ids=["agg", "agg of two columns", "merged", "three levels", "pivot", "pivot with a total"],
+)
+def test_headers_that_pandas_and_pivot_tables_write(tmp_path, header, names):
+    table = read_rows(tmp_path, [*header, *NUMBERS])
+    assert (table.names, rows_of(table)) == (names, NUMBERS)
+    assert read_rows(tmp_path, [*header, *NUMBERS], options=table.reading.options).names == names
+
+
+def test_a_record_with_only_a_name_is_no_header_level(tmp_path):
+    rows = [["Albania", "1", "2"], ["Andorra", "", ""], *([f"Land {'x' * n}", str(n), "5"] for n in range(1, 20))]
+    assert rows_of(read_rows(tmp_path, [["", "a", "b"], *rows])) == rows
+
+
+def test_row_names_have_no_header_however_sparse_the_last_column(tmp_path):
+    rows = [[*row, "check" * (index == 30)] for index, row in enumerate(ROWS)]
+    assert read_rows(tmp_path, [[*HEADER[1:], "note"], *rows]).names == ["column 1", *HEADER[1:], "note"]
+
+
+@pytest.mark.parametrize("heading", [["Travel"], ["4000"], ["4000", "Sales"]])
+def test_headings_in_columns_of_their_own(tmp_path, heading):
+    rows = [["", "", *row] for row in ROWS]
+    assert rows_of(read_rows(tmp_path, [["", "", *HEADER], heading, *rows[:9], heading, *rows[9:]])) == ROWS
+
+
+@pytest.mark.parametrize("every", [1, 9])
+def test_second_lines_are_joined_to_their_records(tmp_path, every):
+    more = [["", "north of"], ["", "the bridge", "", ""]]
+    rows = [line for index, row in enumerate(ROWS) for line in [row, *more * (index % every == 0)]]
+    table = read_rows(tmp_path, [HEADER, *rows])
+    assert table.column("sample").cells().tolist() == [row[0] for row in ROWS]
+    assert table.column("site").cell(9) == f"{ROWS[9][1]} north of the bridge"
+    assert "lines 3, 4" in notes_of(table)["continued-rows"]
+    assert len(read_rows(tmp_path, [HEADER, *rows], options=ReadOptions(keep_rows=True, footer_rows=0))) == len(rows)
