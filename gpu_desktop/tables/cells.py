@@ -15,7 +15,13 @@ MISSING_WORDS = frozenset(
     | {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
 # Numbers that often stand for "no value". They may be real, so they are only ever offered.
-MISSING_NUMBERS = re.compile(r"(-9{2,}|9{4,}|999)([.,](0+|9+|25))?")
+MISSING_NUMBERS = re.compile(
+    r"(-9{2,}|9{3,}|255|-?3276[78]|65535|-?214748364[78]|4294967295)([.,](0+|9+|25))?|-?1([.,]0+)?[eE]\+?[23]\d"
+)
+# The ends of the floating-point ranges, and NetCDF's fill value, which rasters use for "no value". They are never real.
+NO_DATA = re.compile(
+    r"-?(3[.,]4(0\d*)?e\+?0?38|1[.,](79\d*|8)e\+?308|9[.,]9[67]\d*e\+?0?36|340282\d{33}([.,]0*)?)", re.I
+)
 _FIGURE = re.compile(r"[-+−(<>=≤≥$€£¥ ]*[.,]?\d[\d.,:/ '+TZeE-]*(\)| ?[%$€£]| [^\W\d]{1,3})? *|\d\d?[ -]\w{3,9}[ -]\d+")
 _RULE = re.compile(r"[:+]?[-=]{3,}[-=:+]*")
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gpu_desktop.tables.columns.spec import ColumnSpec
+
 # The choices that the window and the command line offer, each with its name on screen.
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space", "  ": "spaces", "": "none"}
 DECIMAL_MARKS = {".": "Decimal point (1,234.5)", ",": "Decimal comma (1.234,5)"}
@@ -66,13 +68,15 @@ class SkippedRow:
 class Reading:
     """How a table was read. `options` holds what was used, guessed or not; None there means "does not apply"."""
 
-    format: str = "text"  # "text", "pasted", "arff" or "workbook"
+    format: str = "text"  # "text", "pasted", or the name of another format's module
     options: ReadOptions = GUESS_ALL
     sheets: tuple[str, ...] = ()
     skipped: tuple[SkippedRow, ...] = ()  # the first thousand
     skipped_count: int = 0
     notes: tuple[Note, ...] = ()
-    categories: tuple[str, ...] = ()  # columns that the file itself declares to be categories
+    # What the file itself says of its columns. TEXT is any kind but numbers and dates; a role but FEATURE is final.
+    declared: tuple[ColumnSpec, ...] = ()
+    sha256: str = ""  # of the file as it was read; empty for a pasted table and for chunks
 
     @property
     def warnings(self) -> tuple[Note, ...]:

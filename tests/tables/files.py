@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import zipfile
 
 import xlsxwriter
 
@@ -33,6 +34,14 @@ def saved(folder, content, name="table.csv"):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def read_rows(folder, rows, **options):

@@ -94,7 +94,7 @@ def _fold(dataset: str, percent: int, number: int, files: dict[str, bytes]) -> P
         file = f"{dataset}_{part}_{percent}_{number}.arff"
         if part not in files:
             raise InputError(f"{file} is missing, and each fold needs its three files. Download the folds again.")
-        (table,) = read_arff(Source(file, None, GUESS_ALL, UNWATCHED), Lines([files[part].decode(errors="replace")]))
+        (table,) = read_arff(Lines([files[part].decode(errors="replace")]), Source(file, None, GUESS_ALL, UNWATCHED))
         parts.append(table)
         if table.reading.warnings or not 1 < len(table.columns) == len(parts[0].columns):
             raise InputError(f"The rows of {file} do not match its fold's columns. Download it again.")

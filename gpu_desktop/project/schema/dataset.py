@@ -9,7 +9,7 @@ from gpu_desktop.tables.table import Table, TextColumn
 FIELDS: dict[type, str] = {
     Table: "name columns path reading",
     TextColumn: "name codes texts",
-    Reading: "format options sheets skipped skipped_count notes categories",
+    Reading: "format options sheets skipped skipped_count notes declared sha256",
     ReadOptions: "encoding separator quotes sheet header_row first_row footer_rows keep_rows decimal date_order",
     SkippedRow: "line text reason",
     Note: "code message warning",

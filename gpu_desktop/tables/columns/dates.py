@@ -35,10 +35,15 @@ _MONTHS = {
     if name[:length] != "jui"
 }
 _TIME = re.compile(
-    r"(?:t|,? +)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
+    r"(?:t|,? +(?:at )?|(?<=\d{4}):)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt)?"
+    r"(?:([-+])(\d\d?):?(\d\d)?)?(?: ?(?:[a-z]{2,5}|\[?[a-z]+/[a-z_/]+\]?|\([a-z ]+\)))?(?=(?: \d{4})?$)"
+)
+# A period counts by its first day, and so does a date with a remark: "2024-05-11/20", "1/12/2023 as of 1/11/2023".
+_PERIOD = re.compile(
+    r"(\d{4}-\d\d[^/]*|\d{4}(?=/\d{4}))/\d[-\d:.tz+]*|(.{6,}?)(?:(?: (?:as of|to|until|bis|-) | ?– ?).{4,}\d| \(.+\))"
 )
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-_YEAR_FIRST = re.compile(r"([12]\d{3})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|(\d\d)(\d\d)|[-/](\d\d))")
+_YEAR_FIRST = re.compile(r"([12]\d{3})(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?|(\d\d)(\d\d)|[-/](\d\d))?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?([12]\d{3}|\d\d)")
 _MONTH_YEAR = re.compile(r"(\d\d)/([12]\d{3})")
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
@@ -56,11 +61,13 @@ _ISO_LINES = re.compile(r"(?:[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{
 def read_date(text: str) -> tuple[float, float, float]:
     """Return one cell's value if the day, the month or a two-digit year comes first; NaN where that cannot be."""
     text = folded(text)
-    if len(text) > 60:
+    if len(text) > 80:
         return _NO_DATE
+    if len(text) > 8 and (period := _PERIOD.fullmatch(text)):
+        text = period[1] or period[2]
     time_of_day = 0.0
     if ":" in text and (time := _TIME.search(text)):
-        text, time_of_day = text[: time.start()], _time_of_day(time)
+        text, time_of_day = text[: time.start()] + text[time.end() :], _time_of_day(time)
     if match := _YEAR_LAST.fullmatch(text):
         first, mark, second, last = match.groups()
         if mark == "." and len(text) < 8:
@@ -88,7 +95,7 @@ def date_text(days: float) -> str:
 
 def _plain_days(text: str) -> float:
     if match := _YEAR_FIRST.fullmatch(text):
-        return _days(*[*filter(None, match.groups()), "1"][:3])
+        return _days(*[*filter(None, match.groups()), "1", "1"][:3])
     if match := _MONTH_YEAR.fullmatch(text):
         return _days(match[2], match[1], "1")
     for pattern in _WORDED:
@@ -106,7 +113,7 @@ def _days(year: str, month: str, day: str) -> float:
 
 
 def _time_of_day(time: re.Match[str]) -> float:
-    """Return the time as a share of a day, in UTC where the cell gives its zone."""
+    """Return the time as a share of a day, in UTC where the cell gives its offset. A zone's name is ambiguous."""
     hour, minute, second, half, sign, zone_hours, zone_minutes = time.groups("")
     hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
     if hours > 24 or int(minute) > 59:

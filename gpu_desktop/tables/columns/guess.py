@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.tables.cells import is_missing_word, tidy
-from gpu_desktop.tables.columns.notation import possible_formats, with_format
+from gpu_desktop.tables.cells import NO_DATA, is_missing_word, tidy
+from gpu_desktop.tables.columns.notation import format_of, possible_formats, with_format
+from gpu_desktop.tables.columns.references import reference_specs
 from gpu_desktop.tables.columns.roles import is_id_name, with_roles
 from gpu_desktop.tables.columns.scans import scan_column, scan_texts
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.columns.text_kinds import guess_text_spec, likeliest_separator, sample_texts
 from gpu_desktop.tables.columns.values import distinct_numbers
 from gpu_desktop.tables.options import GUESS_ALL, ReadOptions
@@ -28,18 +29,22 @@ _CODE = re.compile(r"0\d+|\d{16,}")  # a leading zero, or more digits than a num
 def guess_columns(
     table: Table, options: ReadOptions = GUESS_ALL, progress: Progress = UNWATCHED
 ) -> tuple[ColumnSpec, ...]:
-    declared = set(table.reading.categories)
+    declared = {spec.name: spec for spec in table.reading.declared}
+    settled = {name: spec for name, spec in declared.items() if spec.role is not Role.FEATURE}
+    settled |= {spec.name: spec for spec in reference_specs(table)}
     specs = [
-        ColumnSpec(column.name, Kind.CATEGORY) if column.name in declared else _guess_kind(column, progress)
+        settled.get(column.name) or _guess_kind(column, declared.get(column.name), progress)
         for column in progress.part(0, 0.8).over(table.columns)
     ]
     usual = {kind: _usual_format(table, specs, kind) for kind in _MEASURED}
     for index, column in enumerate(progress.part(0.8, 0.9).over(table.columns)):
         if (kind := specs[index].kind) in _MEASURED:
             chosen = _chosen_format(kind, options) or _chosen_format(kind, table.reading.options)
+            chosen = format_of(declared[column.name]) or chosen if column.name in declared else chosen
             suggested = usual[kind] or (_conventional_mark(table, column) if kind is Kind.NUMBER else None)
-            specs[index] = with_format(specs[index], column, scan_column(column, kind), chosen, suggested)
-    return with_roles(table, specs, progress.part(0.9, 1))
+            spec = with_format(specs[index], column, scan_column(column, kind), chosen, suggested)
+            specs[index] = replace(spec, missing=(*spec.missing, *_no_data_codes(column, kind)))
+    return with_roles(table, specs, settled, progress.part(0.9, 1))
 
 
 def with_kind(
@@ -60,10 +65,14 @@ def _chosen_format(kind: Kind, options: ReadOptions) -> str | None:
     return options.date_order if kind is Kind.DATE else options.decimal
 
 
-def _guess_kind(column: TextColumn, progress: Progress) -> ColumnSpec:
+def _guess_kind(column: TextColumn, declared: ColumnSpec | None, progress: Progress) -> ColumnSpec:
+    if declared:
+        return guess_text_spec(column) if declared.kind is Kind.TEXT else declared
     texts = [text for text in sample_texts(column, 40) if not is_missing_word(text)]
     sample = np.array(texts, dtype=object)
-    kinds = (Kind.DATE, Kind.NUMBER) if _DATE_NAME.search(column.name) else _MEASURED
+    kinds: tuple[Kind, ...] = (Kind.DATE, Kind.NUMBER) if _DATE_NAME.search(column.name) else _MEASURED
+    if all(len(text) <= 4 for text in texts):
+        kinds = (Kind.NUMBER,)  # a year counts as a date only among fuller ones
     for kind in () if _CODE_NAME.search(column.name) else kinds:
         if texts and scan_texts(sample, kind).readable().mean() >= 0.5 and (spec := _measured(column, kind, progress)):
             return ColumnSpec(column.name, Kind.CATEGORY) if kind is Kind.NUMBER and _holds_codes(column) else spec
@@ -87,6 +96,13 @@ def _measured(column: TextColumn, kind: Kind, progress: Progress) -> ColumnSpec 
         return None
     words = tuple(dict.fromkeys(map(tidy, column.texts[unreadable])))
     return None if any(re.search(r"\d", word) for word in words) else replace(spec, missing=words)
+
+
+def _no_data_codes(column: TextColumn, kind: Kind) -> list[str]:
+    if kind is not Kind.NUMBER:
+        return []
+    huge = np.abs(scan_column(column, kind).values(".")) > 1e36
+    return [text for text in map(tidy, column.texts[huge][:100]) if NO_DATA.fullmatch(text)]
 
 
 def _holds_codes(column: TextColumn) -> bool:
@@ -119,7 +135,7 @@ def _conventional_mark(table: Table, column: TextColumn) -> str | None:
         return None
     example = int(doubtful.argmax())
     has_comma = "," in column.texts[example]
-    if scan.units is not None and re.search("[$€£¥₹]", scan.units[example]):
+    if scan.units is not None and re.search("[$£¥₠-₿]|^R[spM]$", scan.units[example]):
         return "." if has_comma else ","  # money does not have three decimals
     separator = table.reading.options.separator
     all_alike = (doubtful == scan.readable()).all()

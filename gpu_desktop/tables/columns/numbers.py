@@ -12,13 +12,23 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.tables.cells import PADDING
 
-_CURRENCY = r"(?:US|[ACR])?[$€£¥₹₽₩₺]|(?:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł)(?= |$)"
+_CURRENCY_CODES = (
+    "USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|INR|PKR|LKR|BDT|IDR|MYR|SGD|HKD|THB|PHP|KRW|SEK|NOK|DKK|PLN|CZK|HUF|RON"
+    "|RUB|UAH|TRY|ILS|AED|SAR|EGP|ZAR|NGN|KES|GHS|BRL|MXN|ARS|CLP|COP|PEN"
+)
+# Letters must stand apart from the digits, or before a plain amount: "RM12" is a code, and "RM1,200" is money.
+_CURRENCY = (
+    rf"(?:US|AU|CA|HK|NZ|MX|NT|[ACRS])?[$£¥฿₠-₿円元]"
+    rf"|(?:{_CURRENCY_CODES}|R[spM]?|S?Fr|[kK]r|K[Ss]h|Tk|zł|Kč|Ft|lei|руб)(?:\.|(?= |$|\d+[.,]\d\d))"
+)
+_MULTIPLES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "bn": 1e9, "B": 1e9}
 # Without a space before it, only a well-known unit counts: "12A" and "2nd" are no numbers.
 _UNIT = rf" ?(?:[%‰]|°[CF]?|{_CURRENCY}|pp[mb]|[kmμn]g|[kcmμn]m|ml|kDa|[km]?bp)| [^\W\d_][\w/.%]{{0,9}}"
 _NUMBER = re.compile(
     rf"(?P<bound>[<>]=?|[≤≥])? ?(?P<open>\()?(?P<sign>[-+])? ?(?:(?P<before>{_CURRENCY}) *(?P<inner>[-+(])?)?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]{{3}}))*+)(?P<exponent>[eE][-+]?[0-9]+)?"
-    rf"(?P<end>[-+])?(?: ?(?P<side>(?i:DR|CR))|(?P<after>{_UNIT}))?(?P<close>\))?"
+    rf"(?(before) ?(?P<multiple>{'|'.join(_MULTIPLES)})?)"
+    rf"(?:/[-=]|(?<=[.,])--?|(?P<end>[-+]))?(?: ?(?P<side>(?i:DR|CR))|(?P<after>{_UNIT}))?(?P<close>\))?"
 )
 _NO_AMOUNT = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")  # how Excel's accounting format shows 0
 _UNCERTAINTY = re.compile(r" ?± ?[0-9.,]+")
@@ -68,8 +78,9 @@ def read_number(text: str) -> Number:
     if bracketed != bool(match["close"]) or minuses > 1:
         return Number()
     factor = -1.0 if minuses else 0.5 if (match["bound"] or " ")[0] in "<≤" else 1.0
+    factor *= _MULTIPLES.get(match["multiple"], 1)
     by_point, by_comma = (factor * _value(match["digits"], match["exponent"] or "", mark) for mark in ".,")
-    unit = " ".join(part.strip() for part in (match["before"], match["after"]) if part)
+    unit = " ".join(part.strip(" .") for part in (match["before"], match["after"]) if part)
     return Number(by_point, by_comma, unit, bool(match["bound"]) or match["end"] == "+")
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.tables.cells import MISSING_NUMBERS, MISSING_WORDS, PADDING, folded, is_missing_word, tidy
+from gpu_desktop.tables.cells import MISSING_NUMBERS, MISSING_WORDS, NO_DATA, PADDING, folded, is_missing_word, tidy
 from gpu_desktop.tables.columns.dates import date_text
 from gpu_desktop.tables.columns.notation import format_of, possible_formats
+from gpu_desktop.tables.columns.references import RECORD
 from gpu_desktop.tables.columns.roles import is_constant, is_id_name, looks_like_ids
 from gpu_desktop.tables.columns.scans import scan_column, scan_texts
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
@@ -59,7 +60,7 @@ def profile_column(column: TextColumn, spec: ColumnSpec, progress: Progress = UN
 
     def may_be_marker(text: str) -> bool:
         text = text.strip(PADDING)
-        return text in words or text.lower() in words or ("99" in text and bool(MISSING_NUMBERS.fullmatch(text)))
+        return text in words or text.lower() in words or bool(MISSING_NUMBERS.fullmatch(text))
 
     found: Counter[str] = Counter()
     absent = np.zeros(len(counts), dtype=bool)
@@ -118,6 +119,8 @@ def _commonest(column: TextColumn, spec: ColumnSpec, counts: Ints) -> tuple[Bar,
 
 
 def _notes(column: TextColumn, spec: ColumnSpec, progress: Progress) -> Iterator[Note]:
+    if spec.name == RECORD:
+        return
     if (spec.role is Role.ID or is_id_name(spec.name)) and (note := damage_note(column, progress)):
         yield note
     if spec.role is Role.CARRIED and is_constant(column):
@@ -159,7 +162,8 @@ def _number_notes(column: TextColumn, spec: ColumnSpec, progress: Progress) -> I
         message = f"{cells(unreadable)}, first in row {int(unreadable[column.codes].argmax()) + 1:,}, that cannot be "
         yield Note("unreadable-cells", f"{message}read as its {spec.kind}s. Such cells count as missing.", True)
     if (marked := ~used & ~unreadable & ~scan.blank).any():
-        yield Note("missing-markers", f"{cells(marked)}. Such cells count as missing.")
+        is_no_data = any(NO_DATA.fullmatch(tidy(text)) for text in column.texts[marked])
+        yield Note("missing-markers", f"{cells(marked)}. Such cells count as missing.", warning=is_no_data)
     if (bounds := scan.bounds & used).any():
         yield Note("limits", f'{cells(bounds)}. A "<" counts as half of its limit, and a ">" as the limit itself.')
     format = format_of(spec)

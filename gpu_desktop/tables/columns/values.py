@@ -38,7 +38,7 @@ def distinct_numbers(column: TextColumn, spec: ColumnSpec, progress: Progress = 
     scan = scan_column(column, spec.kind, progress)
     values = scan.values(format_of(spec) or possible_formats(scan)[0])
     if scan.units is not None:
-        values[(scan.units != "") & (scan.units != spec.unit)] = np.nan
+        values[(scan.units != "") & (scan.units != spec.unit.rstrip("."))] = np.nan
     missing = scan.blank
     if spec.missing:
         markers = set(map(comparable, spec.missing))

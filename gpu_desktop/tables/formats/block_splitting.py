@@ -27,6 +27,8 @@ def split_block(block: str, separator: str, width: int, quotes: bool, first_line
     ends = np.flatnonzero(is_end)
     quoted = quotes and '"' in block
     if quoted:
+        if '"=""' in block:
+            return None
         marks = np.flatnonzero(signs == _QUOTE)
         beside = np.concatenate([marks[::2] - 1, marks[1::2] + 1])
         if len(marks) % 2 or not (is_end[beside] | (signs[beside] == _QUOTE)).all():

@@ -16,7 +16,7 @@ from gpu_desktop.tables.layout.assembly import Assembly
 from gpu_desktop.tables.layout.header import Layout, find_layout, sample_size
 from gpu_desktop.tables.layout.rows import Batch, Row, Skip
 from gpu_desktop.tables.options import SEPARATORS, Note, ReadOptions
-from gpu_desktop.tables.source import Source
+from gpu_desktop.tables.source import Format, Source
 from gpu_desktop.tables.table import Table
 
 SMALLEST_FAST_BLOCK = 200_000  # below this, loading pandas costs more than it saves
@@ -24,7 +24,7 @@ _SAMPLE_CHARACTERS = 2_000_000
 _HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.I)
 
 
-def read_delimited(source: Source, lines: Lines) -> Iterator[Table]:
+def read_delimited(lines: Lines, source: Source) -> Iterator[Table]:
     options = source.options
     separator, layout = _find_structure(source.name, _head(lines, sample_size(options)), options, source.progress)
     if not source.streamed:
@@ -56,7 +56,7 @@ def _head(lines: Lines, count: int) -> list[str]:
     while count and (size < _SAMPLE_CHARACTERS or len(head) < 5) and (line := lines.take()):
         head.append(line)
         size += len(line)
-        count -= not line.startswith("#") and not line.isspace()
+        count -= not line.startswith("#") and bool(line.strip(" \t\r\n,;"))
     lines.give_back(head)
     return head
 
@@ -148,9 +148,15 @@ def _quote_notes(splitter: Splitter) -> Iterator[Note]:
     if splitter.stray_lines:
         message = f'A stray quote (") on {splitter.stray_lines} was kept as part of its cell. No rows were joined.'
         yield Note("stray-quote", message, warning=True)
+    if splitter.wrapped_lines:
+        message = f"A whole row stood in quotes, as if it were one cell, on {splitter.wrapped_lines}. It was split."
+        yield Note("wrapped-rows", message)
     if splitter.doubtful_lines:
         message = (
             f"A quoted cell that starts on {splitter.doubtful_lines} runs over lines that could be rows of their "
             "own. If they are, read quotes as plain text (--quotes no)."
         )
         yield Note("joined-lines", message, warning=True)
+
+
+FORMAT = Format[Lines]((".csv", ".tsv", ".tab", ".txt"), lambda _: True, read_delimited)

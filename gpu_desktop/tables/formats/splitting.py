@@ -9,6 +9,7 @@ from gpu_desktop.tables.formats.text_file import Lines
 from gpu_desktop.tables.layout.rows import LineList, Row
 
 _INSIDE = r'(?:[^"]++|"")*+'
+_FORMULA = re.compile(r'\A="([^"]+)"\Z')  # how exports keep a spreadsheet from dropping an ID's zeros
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.CELL_LENGTH))
 
@@ -18,7 +19,7 @@ class Splitter:
 
     def __init__(self, separator: str, quotes: bool | None, width: int | None = None) -> None:
         self.separator, self.quotes, self.width = separator, quotes, width
-        self.stray_lines, self.doubtful_lines = LineList(), LineList()
+        self.stray_lines, self.doubtful_lines, self.wrapped_lines = LineList(), LineList(), LineList()
         self._by_blanks = separator.startswith(" ")
         between = {" ": r"[ \t]+", "  ": " {2,}", "": "(?!)"}.get(separator, re.escape(separator))
         pad = "" if self._by_blanks else " *+"
@@ -32,7 +33,8 @@ class Splitter:
             if self.quotes is False or '"' not in line:
                 yield Row(number, self._plain(line))
             else:
-                yield Row(number, self._parsed(line, lines) or self._despite_quotes(line, number))
+                cells = self._unwrapped(self._parsed(line, lines) or self._despite_quotes(line, number), number)
+                yield Row(number, [_FORMULA.sub(r"\1", cell) for cell in cells] if '="' in line else cells)
 
     def _plain(self, line: str) -> list[str]:
         line = line.rstrip("\r\n")
@@ -67,7 +69,7 @@ class Splitter:
         if len(taken) == 1 and self.separator == "\t" and len(cells) < taken[0].count("\t") + 1 == self.width:
             self.stray_lines.append(number)
             cells[:] = self._plain(taken[0])
-        if len(taken) == 1 or (self.width or 1) == 1:
+        if len(taken) == 1 or not self.width or self.width == 1:
             return True
         if any(len(self._lenient(line)[0]) != self.width for line in taken if line.strip()):
             return True
@@ -76,6 +78,17 @@ class Splitter:
             self.doubtful_lines.append(number)
             return True
         return False
+
+    def _unwrapped(self, cells: list[str], number: int) -> list[str]:
+        """Split a row that a spreadsheet took for one cell, for want of the right separator, and saved in quotes."""
+        if self._by_blanks or not self.separator or self.width == 1 or any(cells[1:]):
+            return cells
+        inner = self._lenient(cells[0])[0]
+        # Prose has a blank after its commas.
+        if len(inner) < 3 or len(inner) != (self.width or len(inner)) or inner[1].startswith(" "):
+            return cells
+        self.wrapped_lines.append(number)
+        return inner
 
     def _despite_quotes(self, line: str, number: int) -> list[str]:
         cells, stray = self._lenient(line)

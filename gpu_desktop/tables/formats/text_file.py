@@ -1,10 +1,8 @@
-"""A text file, gzipped or not, as lines."""
+"""A text file, packed or not, as lines."""
 
 import codecs
-import gzip
 import io
 import re
-import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,15 +12,16 @@ import numpy as np
 from gpu_desktop.base.errors import InputError, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
+from gpu_desktop.tables.formats.packed import HEAD_BYTES, unpacked
+from gpu_desktop.tables.formats.unsupported import check_is_text
 from gpu_desktop.tables.options import ENCODINGS, Note, Reading, ReadOptions
 from gpu_desktop.tables.source import Source
 
 BLOCK_BYTES = 1 << 20  # some 20 ms of work, so the window never waits long for its turn
-FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or ARFF."
 _GUESSED = (*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32")
-_UNMARKED = {(False, True) * 2: "utf-16-be", (True, False) * 2: "utf-16-le"}  # by which bytes are not zero
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
-_DOCUMENT = re.compile(r"""\s*(%PDF-|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"[^"\n]*"\s*:)""", re.I)
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# By which of the first bytes are not zero.
+_UNMARKED: dict[tuple[bool, ...], str] = {(False, True) * 4: "utf-16-be", (True, False) * 4: "utf-16-le"}
 
 
 class Lines:
@@ -61,16 +60,21 @@ class Lines:
 
 def open_text(path: Path, source: Source) -> Lines:
     """Look through a file once, keeping none of it, for its encoding and size; then start on its lines."""
+    chosen = source.options.encoding and _codec(source.options.encoding)
     utf8 = codecs.getincrementaldecoder("utf-8")()
     head = not_utf8 = b""
     size = count = unbroken = 0
     for data in _unpacked(path, source.progress.part(0, 0.05)):
-        head, size, ends = head or data[:4096], size + len(data), _line_count(data)
+        if not head and not (head := data[:HEAD_BYTES]).startswith(_WIDE_MARKS):
+            # UTF-16 without its mark passes for UTF-8, and the library misjudges its byte order in tables of numbers.
+            chosen = chosen or _UNMARKED.get(tuple(map(bool, head[:8])))
+            check_is_text(path.name, head, chosen or "latin-1")  # before a large file is gone through
+        size, ends = size + len(data), _line_count(data)
         count, unbroken = count + ends, 0 if ends else unbroken + len(data)
         if unbroken > limits.LINE_BYTES:
             raise InputError(
                 f"{path.name}, line {count + 1:,}, is longer than {limits.LINE_BYTES:,} characters, which is the "
-                f"limit. {FORMATS}"
+                "limit. Save the table as CSV."
             )
         if not source.streamed:
             limits.check_bytes(path.name, max(size, path.stat().st_size), limits.TEXT_BYTES)
@@ -80,36 +84,22 @@ def open_text(path: Path, source: Source) -> Lines:
                 utf8.decode(data, final=len(data) < BLOCK_BYTES)
         except UnicodeDecodeError:
             not_utf8 = data
-    # UTF-16 without its mark passes for UTF-8, and the library misjudges its byte order in tables of numbers.
-    unmarked = _UNMARKED.get(tuple(map(bool, head[:4])))
-    encoding, notes = _encoding(source.options.encoding or unmarked, not_utf8)
-    text = head.decode(encoding, "replace").lstrip("\ufeff")
-    if len(_CONTROL.findall(text)) > len(text) / 50 or text.count("\0") > len(text) / 2:
-        raise InputError(f"{path.name} is not a table of a known format. If it is an archive, unpack it. {FORMATS}")
-    if _DOCUMENT.match(text):
-        raise InputError(f"{path.name} is a document (web page, XML, JSON or PDF), not a plain table. {FORMATS}")
+    encoding, notes = _guess(not_utf8) if not_utf8 and not chosen else (chosen or "utf-8", ())
+    check_is_text(path.name, head, encoding)
     reading = Reading("text", ReadOptions(encoding), notes=notes)
     return Lines(_decoded(path, encoding, source.progress.part(0.05, 1)), count, reading)
 
 
-def unreadable(path: Path, error: OSError) -> InputError:
-    if isinstance(error, FileNotFoundError):
-        return InputError(f"There is no file {path}. Check its name and folder.")
-    if isinstance(error, PermissionError):
-        return InputError(f"Cannot read {path}: it is protected, or locked by another program. Close it there first.")
-    return InputError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}. Check the file and its drive.")
+def _codec(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"{quoted(name)} is not a known encoding. Choose one of {', '.join(ENCODINGS)}.") from None
+    return codecs.lookup(name).name
 
 
-def _encoding(chosen: str | None, not_utf8: bytes) -> tuple[str, tuple[Note, ...]]:
-    """Return Python's name for the encoding, and with a guess a note that shows a cell by which to check it."""
-    if chosen:
-        try:
-            "a".encode(chosen)
-        except (LookupError, ValueError):
-            known = ", ".join(ENCODINGS)
-            raise InputError(f"{quoted(chosen)} is not a known encoding. Choose one of {known}.") from None
-    if chosen or not not_utf8:
-        return codecs.lookup(chosen or "utf-8").name, ()
+def _guess(not_utf8: bytes) -> tuple[str, tuple[Note, ...]]:
+    """Return the encoding, with a note that shows a cell by which to check it."""
     import chardet
 
     # Without its first letters, as the library takes a header that starts with "BMI" for a bitmap's signature.
@@ -124,7 +114,9 @@ def _encoding(chosen: str | None, not_utf8: bytes) -> tuple[str, tuple[Note, ...
         f"The file does not say how its letters are encoded. It was read as {ENCODINGS.get(encoding, encoding)}, "
         f"which gives {quoted(example)}. If that looks wrong, choose another encoding (--encoding)."
     )
-    return encoding, (Note("encoding", message, warning=encoding != "cp1252"),)
+    # A Western word seldom has three accents, and "Ã" is what becomes of UTF-8 among other bytes.
+    is_plain = encoding == "cp1252" and sum(not sign.isascii() for sign in example) < 3 and "Ã" not in example
+    return encoding, (Note("encoding", message, warning=not is_plain),)
 
 
 def _decoded(path: Path, encoding: str, progress: Progress) -> Iterator[str]:
@@ -160,17 +152,11 @@ def _whole_lines(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _unpacked(path: Path, progress: Progress) -> Iterator[bytes]:
-    try:
-        size = path.stat().st_size
-        with path.open("rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-            while data := stream.read(BLOCK_BYTES):
-                progress.update(file.tell() / max(size, 1))
-                yield data
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path.name} is damaged or cut short. Download or copy it again.") from error
-    except OSError as error:
-        raise unreadable(path, error) from error
+    with unpacked(path) as (content, file):
+        size = max(path.stat().st_size, 1)
+        while data := content.read(BLOCK_BYTES):
+            progress.update(file.tell() / size)
+            yield data
 
 
 def _line_count(data: bytes) -> int:

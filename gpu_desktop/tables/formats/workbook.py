@@ -5,38 +5,35 @@ cell makes the sheet too large for memory. So it runs in a child process, which 
 """
 
 import multiprocessing
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.tables import limits
-from gpu_desktop.tables.formats.text_file import unreadable
+from gpu_desktop.tables.formats.packed import ZIP, head
 from gpu_desktop.tables.formats.workbook_process import Merge, send_sheet
 from gpu_desktop.tables.layout.assembly import Assembly
 from gpu_desktop.tables.layout.header import find_layout, sample_size
 from gpu_desktop.tables.layout.rows import Row
 from gpu_desktop.tables.options import Note, Reading
-from gpu_desktop.tables.source import Source
+from gpu_desktop.tables.source import Format, Source
 from gpu_desktop.tables.table import Table
 
-_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
 def read_workbook(path: Path, source: Source) -> Iterator[Table]:
     options, progress = source.options, source.progress
-    _check_size(path)
     with _child(path, options.sheet, progress) as receive:
-        sheets, sheet, height, merges = receive()
+        sheets, sheet, height, merges, notes = receive()
         rows = _rows(receive, height, progress)
-        sample = list(islice(rows, sample_size(options)))
+        sample = _sample(rows, sample_size(options))
         layout = find_layout(path.name, sample, options)
-        notes = []
         if merges := [merge for merge in merges if merge.first_line >= layout.first_line]:
             message = f"Repeated the value of {counted(len(merges), 'merged cell')} in each row that it spans."
             notes.append(Note("merged-cells", message))
@@ -49,16 +46,13 @@ def read_workbook(path: Path, source: Source) -> Iterator[Table]:
         yield from assembly.tables(assembly.batches(_unmerged(data, merges)))
 
 
-def is_workbook(path: Path) -> bool:
-    try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Choose a file in it.")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not an ordinary file. Save the table to a file first.")
-        with path.open("rb") as file:
-            return file.read(4) in _SIGNATURES
-    except OSError as error:
-        raise unreadable(path, error) from error
+def _sample(rows: Iterator[Row], size: int) -> list[Row]:
+    """Take rows until `size` of them hold something: a table may start far down."""
+    sample = []
+    while size and (row := next(rows, None)):
+        sample.append(row)
+        size -= bool(row.cells)
+    return sample
 
 
 def _unmerged(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
@@ -85,23 +79,12 @@ def _rows(receive: Callable[[], Any], height: int, progress: Progress) -> Iterat
         yield from rows
 
 
-def _check_size(path: Path) -> None:
-    size = path.stat().st_size
-    if zipfile.is_zipfile(path):
-        try:
-            with zipfile.ZipFile(path) as archive:
-                size = max(size, sum(member.file_size for member in archive.infolist()))
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise InputError(f"{path.name} is damaged or cut short. Download or copy it again.") from error
-    limits.check_bytes(path.name, size, limits.WORKBOOK_BYTES)
-
-
 @contextmanager
 def _child(path: Path, sheet: str | None, progress: Progress) -> Iterator[Callable[[], Any]]:
     """Start the child, and yield a function that waits for its next message."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
-    child = context.Process(target=send_sheet, args=(theirs, str(path), path.name, sheet), daemon=True)
+    child = context.Process(target=send_sheet, args=(theirs, path, sheet, limits.WORKBOOK_BYTES), daemon=True)
 
     def receive() -> Any:
         try:
@@ -125,3 +108,8 @@ def _child(path: Path, sheet: str | None, progress: Progress) -> Iterator[Callab
         finally:
             child.kill()
             child.join()
+
+
+FORMAT = Format[Path](
+    (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), lambda path: head(path).startswith(_SIGNATURES), read_workbook
+)

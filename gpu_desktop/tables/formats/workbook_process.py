@@ -1,15 +1,19 @@
 """The child process that opens a workbook. It imports little, so it starts fast.
 
-It sends the sheets' names with the chosen one's name, height and merges; then lists of rows; then None.
+It sends the sheets' names with the chosen one's name, height, merges and notes; then lists of rows; then None.
 At any point it may send an InputError.
 """
 
+import io
 import os
 import sys
+import zlib
 from datetime import datetime, time, timedelta
 from itertools import islice
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError
 from python_calamine import SheetTypeEnum as SheetType
@@ -17,6 +21,9 @@ from python_calamine import SheetVisibleEnum as Visibility
 
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.tables import limits
+from gpu_desktop.tables.formats.packed import ZIP, unpacked
+from gpu_desktop.tables.formats.unsupported import not_a_workbook
+from gpu_desktop.tables.formats.workbook_errors import error_notes
 
 _CELLS_SENT = 20_000
 
@@ -29,12 +36,15 @@ class Merge(NamedTuple):
     last_line: int
 
 
-def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> None:
+def send_sheet(pipe: Connection, path: Path, wanted: str | None, most_bytes: int) -> None:
     _confine()
+    name, data = path.name, b""
     try:
-        # Opened as a stream, the workbook is known by its content and not by its suffix.
-        with open(path, "rb") as file:  # noqa: PTH123
-            workbook = CalamineWorkbook.from_filelike(file)
+        data = _content(path, most_bytes)
+        try:
+            workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        except CalamineError:
+            workbook = CalamineWorkbook.from_filelike(io.BytesIO(data := _second_attempt(path, data)))
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetType.WorkSheet]
         sheet = _chosen_sheet(workbook, name, names, wanted) if wanted else _likeliest_sheet(workbook, name, names)
         if sheet.start is None or sheet.end is None:
@@ -49,7 +59,7 @@ def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> No
             for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
             if bottom > top and sheet.start[1] <= left <= sheet.end[1]
         ]
-        pipe.send((tuple(names), sheet.name, sheet.end[0] + 1, merges))
+        pipe.send((tuple(names), sheet.name, sheet.end[0] + 1, merges, error_notes(data, sheet.name)))
         rows = sheet.iter_rows()
         while some := list(islice(rows, _CELLS_SENT // sheet.width + 1)):
             pipe.send([list(map(cell_text, row)) if row.count("") < len(row) else [] for row in some])
@@ -58,11 +68,33 @@ def send_sheet(pipe: Connection, path: str, name: str, wanted: str | None) -> No
         pipe.send(error)
     except PasswordError:
         pipe.send(InputError(f"{name} is protected by a password. Save a copy without one."))
-    except CalamineError as error:
+    except (CalamineError, BadZipFile, zlib.error) as error:
         if "limit exceeded" in str(error):  # the library has no class for this
             pipe.send(InputError(f"{name} spans too many cells; one stray cell far away can do that. Save it as CSV."))
         else:
-            pipe.send(InputError(f"{name} is damaged, or not a workbook. If it is an archive, unpack it first."))
+            pipe.send(not_a_workbook(name, data))
+
+
+def _content(path: Path, most_bytes: int) -> bytes:
+    """As bytes, a workbook is known by its content and not by its suffix."""
+    limits.check_bytes(path.name, path.stat().st_size, most_bytes)
+    with unpacked(path) as (content, _):
+        data = content.read(most_bytes + 1)
+        parts = ZipFile(io.BytesIO(data)).infolist() if data.startswith(ZIP) else []
+    limits.check_bytes(path.name, max(len(data), sum(part.file_size for part in parts)), most_bytes)
+    return data
+
+
+def _second_attempt(path: Path, data: bytes) -> bytes:
+    """Zip the parts anew: the library refuses slips in a zip's headers that spreadsheet programs pass over."""
+    if not data.startswith(ZIP):
+        CalamineWorkbook.from_path(path)  # only given a path does it tell a password from damage
+        return data
+    repacked = io.BytesIO()
+    with ZipFile(io.BytesIO(data)) as old, ZipFile(repacked, "w") as new:
+        for name in dict.fromkeys(old.namelist()):
+            new.writestr(name.replace("\\", "/"), old.read(name))
+    return repacked.getvalue()
 
 
 def cell_text(value: object) -> str:

@@ -13,6 +13,7 @@ from tests.tables.files import notes_of, table_of
 COUNT = 60
 IDS = [f"P{index:05}" for index in range(COUNT)]
 AMOUNTS = [f"{index * 1.37:.2f}" for index in range(COUNT)]
+CODES = [str(7_000_000 + index**3) for index in range(COUNT)]
 
 
 def cycled(*cells):
@@ -35,6 +36,17 @@ def cycled(*cells):
         ("posted", cycled("2024-01-31", "2024-02-01"), Kind.DATE, Role.FEATURE),
         ("keywords", cycled("Membrane;Transport", "Zinc;Membrane", "Zinc"), Kind.VALUES, Role.FEATURE),
         ("function", [f"binds ion {index} in the cell wall" for index in range(COUNT)], Kind.TEXT, Role.FEATURE),
+        ("year", cycled("1991", "2004", "2020"), Kind.NUMBER, Role.FEATURE),
+        ("day count", cycled("1991", "2004", "2020"), Kind.NUMBER, Role.FEATURE),
+        ("seen", cycled("1991", "1992", "1993-05-11/20", "1994/1995"), Kind.DATE, Role.FEATURE),
+        ("marker", cycled("RM12", "RM140", "Rs123"), Kind.CATEGORY, Role.FEATURE),
+        ("northing", CODES, Kind.NUMBER, Role.FEATURE),
+        ("lipid", CODES, Kind.NUMBER, Role.FEATURE),
+        ("PMID", CODES, Kind.CATEGORY, Role.CARRIED),
+        ("custid", CODES, Kind.CATEGORY, Role.CARRIED),
+        ("Invoice", CODES, Kind.NUMBER, Role.CARRIED),
+        ("DOI", ["10.5555/a", "10.5555/b", *[""] * (COUNT - 2)], Kind.CATEGORY, Role.CARRIED),
+        ("Unnamed: 0", [str(index * 7 % 41) for index in range(COUNT)], Kind.NUMBER, Role.CARRIED),
         ("organism", cycled("human"), Kind.CATEGORY, Role.CARRIED),
         ("alias", [text.lower() for text in IDS], Kind.CATEGORY, Role.CARRIED),
         ("n", list(map(str, range(COUNT))), Kind.NUMBER, Role.CARRIED),
@@ -66,6 +78,21 @@ def test_a_number_that_may_mean_missing_is_offered_but_not_assumed():
     assert "possible-missing" in notes_of(table)
     assert parse_numbers(column, spec)[1] == -9999
     assert np.isnan(parse_numbers(column, replace(spec, missing=("-9999",)))[1])
+
+
+@pytest.mark.parametrize(
+    "code", ["-3.4028235e+38", "-3.40282346639E+038", "3.4e38", "-1.7976931348623157e+308", "9.96921e+36"]
+)
+def test_a_rasters_code_for_no_data_is_missing_with_a_warning(code):
+    table = table_of(x=[code, *AMOUNTS])
+    (column,), (spec,) = table.columns, guess_columns(table)
+    assert np.isnan(parse_numbers(column, spec)).tolist() == [True] + [False] * COUNT
+    assert [note.warning for note in profile_column(column, spec).notes if code in note.message] == [True]
+
+
+@pytest.mark.parametrize("code", ["-32768", "65535", "-2147483648", "1e+20", "-1e30"])
+def test_the_ends_of_integer_ranges_are_pointed_out(code):
+    assert code in notes_of(table_of(x=[code, *AMOUNTS]))["possible-missing"]
 
 
 def test_a_histogram_counts_every_value():

@@ -145,3 +145,44 @@ def test_iso_dates_read_alike_one_by_one_and_at_once(dates):
     cells = [f"{day} 06:00" for day in dates]
     expected = [days(day.year, day.month, day.day) + 0.25 for day in dates]
     assert read_iso_dates(cells).tolist() == [read_date(cell)[0] for cell in cells] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[(text, 1200) for text in ("Rs. 1,200.00", "Rs 1,200/-", "INR1,200.00", "RM1,200", "HK$1,200", "$1.2k")],
+        *[(text, 1200) for text in ("Fr. 1'200.-", "R 1 200", "₦1,200", "1 200 Kč", "1,200円", "SEK 1 200")],
+        ("Rs.500", 500),
+        ("-Rs. 1,20,000.50", -120000.5),
+        ("$ 3.5M", 3_500_000),
+        ("120.50-", -120.5),
+    ],
+)
+def test_amounts_in_other_currencies(text, value):
+    assert read_number(text).by_point == pytest.approx(value)
+
+
+def test_a_dash_for_the_cents_is_no_minus():
+    assert read_number("€ 1.200,-").by_comma == 1200
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("2023-01-09/2023-02-20", "2023-01-09"),
+        ("2023-01-09T10:00Z/2023-02-20T11:00Z", "2023-01-09 10:00"),
+        ("2023/2024", "2023-01-01"),
+        ("2023/01/09", "2023-01-09"),
+        ("01/09/2023 as of 01/08/2023", "2023-01-09"),
+        ("01/09/2023 - 01/20/2023", "2023-01-09"),
+        ("9 Jan 2023 (estimated)", "2023-01-09"),
+        ("2023-01-09 10:11:12 CEST", "2023-01-09 10:11:12"),
+        ("2023-01-09 10:11 America/New_York", "2023-01-09 10:11"),
+        ("Jan 9, 2023 at 1:11 PM EST", "2023-01-09 13:11"),
+        ("Mon Jan 09 10:11:12 PST 2023", "2023-01-09 10:11:12"),
+        ("Mon Jan 09 2023 10:11:12 GMT-0800 (Pacific Standard Time)", "2023-01-09 18:11:12"),
+        ("09JAN2023:10:11:12", "2023-01-09 10:11:12"),
+    ],
+)
+def test_periods_remarks_and_zones(text, meant):
+    assert read_date(text)[1] == pytest.approx(np.datetime64(meant, "s").astype(int) / 86_400, abs=1e-6)

@@ -1,18 +1,19 @@
+import bz2
 import csv
 import gzip
+import lzma
+import re
 
 import pytest
 
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.tables.columns.guess import guess_columns
-from gpu_desktop.tables.columns.spec import Kind
 from gpu_desktop.tables.formats import delimited as reader
 from gpu_desktop.tables.formats import text_file
 from gpu_desktop.tables.layout import rows as growing
 from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.read import read_chunks, read_pasted, read_table
-from tests.tables.files import HEADER, delimited, notes_of, records, rows_of, saved
+from tests.tables.files import HEADER, delimited, notes_of, records, rows_of, saved, zipped
 
 ROWS = records()
 CLEAN = delimited([HEADER, *ROWS])
@@ -24,6 +25,15 @@ SAME_TABLE = {
     "utf-16 without a mark": CLEAN.encode("utf-16-be"),
     "windows-1252": CLEAN.encode("cp1252"),
     "gzipped": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "zipped": zipped({"0012-34.csv": TABS}),
+    "zipped on a Mac": zipped({"a/t.csv": CLEAN, "__MACOSX/a/._t.csv": "x", "a/": "", "a/README.txt": "Hello"}),
+    "darwin core": zipped({"meta.xml": "<a/>", "verbatim.txt": "a\n1", "occurrence.txt": TABS}),
+    "rows in quotes": delimited([[line] for line in CLEAN.splitlines()], quoting=csv.QUOTE_ALL),
+    "some rows in quotes": delimited([[line] for line in CLEAN.splitlines()], ";"),
+    "ids as formulas": re.sub(r"(S\d+)", r'="\1"', CLEAN),
+    "ids as quoted formulas": re.sub(r"(S\d+)", r'"=""\1"""', CLEAN),
     "tabs": TABS,
     "semicolons": delimited([HEADER, *ROWS], ";"),
     "bars": delimited([HEADER, *ROWS], "|"),
@@ -103,34 +113,6 @@ def test_rows_of_the_wrong_length_are_kept_and_their_lines_given(tmp_path):
     assert rows_of(table) == [*ROWS[:5], ["S900", "Oslo", "", ""], ["S901", "Oslo", "1", "2,more"], *ROWS[5:]]
     assert "line 7." in notes_of(table)["short-rows"]
     assert "line 8." in notes_of(table)["long-rows"]
-
-
-def test_arff_dense_and_sparse(tmp_path):
-    text = (
-        "% synthetic\n@RELATION r\n@attribute 'a b' {0,1,'x, y'}\n@attribute n numeric\n@attribute s string\n@data\n"
-        "1, 1.234, 'it\\'s'\n% between\n'x, y',?,\"b\"\n{1 5, 2 'c d'}\n"
-    )
-    table = read_table(saved(tmp_path, text, "table.arff"))
-    assert table.names == ["a b", "n", "s"]
-    assert rows_of(table) == [["1", "1.234", "it's"], ["x, y", "", "b"], ["0", "5", "c d"]]
-    declared, number, _ = guess_columns(table)
-    assert (declared.kind, number.kind, number.decimal) == (Kind.CATEGORY, Kind.NUMBER, ".")
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("", "is empty"),
-        ("a,b\n", "only a header"),
-        ("<!DOCTYPE html><p>Sign in</p>", "web page"),
-        (bytes(range(256)) * 4, "not a table"),
-        (gzip.compress(CLEAN.encode())[:-20], "cut short"),
-    ],
-    ids=["empty", "header", "page", "binary", "cut"],
-)
-def test_what_is_no_table_is_refused(tmp_path, content, words):
-    with pytest.raises(InputError, match=words):
-        read_table(saved(tmp_path, content))
 
 
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):

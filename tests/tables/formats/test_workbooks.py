@@ -1,12 +1,13 @@
 from datetime import date, datetime
 
+import openpyxl
 import pytest
 
 from gpu_desktop.base.about import bundled
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.read import read_table
-from tests.tables.files import HEADER, notes_of, records, rows_of, saved, workbook
+from tests.tables.files import HEADER, notes_of, records, rows_of, saved, workbook, zipped
 
 
 @pytest.mark.parametrize("suffix", ["xls", "ods"])
@@ -59,3 +60,25 @@ def test_a_damaged_workbook_is_refused(tmp_path):
     data = workbook(tmp_path, {"Data": [HEADER]}).read_bytes()
     with pytest.raises(InputError, match="damaged"):
         read_table(saved(tmp_path, data[:2000], "cut.xlsx"))
+
+
+def test_error_cells_are_missing_with_a_note_on_their_own_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Ratios & more")):
+        for row in [HEADER, *records()]:
+            sheet.append(row)
+    sheet["D3"], sheet["C9"], sheet["B5"] = "#DIV/0!", "#N/A", 'say t="e" here'
+    book.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx", ReadOptions(sheet="Ratios & more"))
+    assert table.column("grade").cell(1) == ""
+    assert '("#DIV/0!", "#N/A") in 2 cells, first in D3' in notes_of(table)["error-cells"]
+    assert "error-cells" not in notes_of(read_table(tmp_path / "t.xlsx"))
+
+
+def test_a_zipped_workbook(tmp_path):
+    data = workbook(tmp_path, {"Data": [HEADER, *records()]}).read_bytes()
+    assert rows_of(read_table(saved(tmp_path, zipped({"t.xlsx": data}), "t.zip"))) == records()
+
+
+def test_a_carriage_return_in_a_cell(tmp_path):
+    assert read_table(workbook(tmp_path, {"Data": [["id", "note"], ["a1", "x\r\ny"]]})).columns[1].cell(0) == "x\r\ny"
