@@ -8,6 +8,7 @@ from gpu_desktop.analysis.compare.result import Comparison
 from gpu_desktop.analysis.rank.result import Ranking, RunSettings
 from gpu_desktop.analysis.rank.revision import Revision
 from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.estimates.stopping import DEFAULT_TARGET
 from gpu_desktop.review.log import Review
 
 
@@ -25,6 +26,8 @@ class Study:
     frozen_at: int | None = None  # the order learns from no more than this many marks
     own_share: float | None = None  # the user's figure for the hidden share
     budget: int | None = None  # rows that the user can review; None until they say
+    recall_target: float = DEFAULT_TARGET  # the share of the positives at which the review may stop
+    saves: tuple[str, ...] = ()  # a token for each save that led here
 
     @property
     def ranking_is_stale(self) -> bool:

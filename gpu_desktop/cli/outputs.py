@@ -2,20 +2,23 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from gpu_desktop.analysis.rank.listing import Listing
-from gpu_desktop.analysis.rank.verdict import verdict
+from gpu_desktop.analysis.rank.verdict import stopping_text, verdict
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import check_target
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.inputs import whole_number
 from gpu_desktop.cli.terminal import tell, warn
+from gpu_desktop.estimates.stopping import stopping
 from gpu_desktop.export.candidates import write_candidates
 from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.export.ranked import check_table_target
-from gpu_desktop.export.summary import write_summary
+from gpu_desktop.export.summary import spot_check_names, write_summary
+from gpu_desktop.review.log import Action
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 _DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -34,6 +37,9 @@ def add_result_flags(parser: ArgumentParser) -> None:
     add_list_flags(parser)
     flag = parser.add_argument_group("other outputs").add_argument
     flag("--all-rows", action="store_true", help="list known and decided rows too, with a status column")
+    flag(
+        "--spot-checks", type=partial(whole_number, 1), metavar="N", help="name N rows that would best settle the total"
+    )
     flag("--summary", type=Path, metavar="FILE.json", help="counts and warnings, for programs")
     flag("--save", type=Path, metavar="PROJECT", help="a .gpuproj file, for the window or for score")
     flag("--report", type=Path, metavar="FILE", help="a self-contained HTML report")
@@ -46,15 +52,23 @@ def check_result_targets(flags: Namespace, inputs: Sequence[Path | None]) -> Non
 
 
 def write_results(listing: Listing, flags: Namespace, progress: Progress) -> None:
+    if flags.spot_checks is not None:
+        drawn = listing.spot_checks(flags.spot_checks)
+        listing = replace(
+            listing, study=replace(listing.study, review=listing.study.review.after(Action(spot_checks=drawn)))
+        )
+        if flags.summary is None:
+            tell(f"Spot checks: {', '.join(spot_check_names(listing))}")
     rows = (listing.all_rows() if flags.all_rows else listing.rows)[: flags.top]
     write_candidates(flags.out, listing, rows, csv_options(flags), progress.part(0, 0.6), flags.all_rows)
     if flags.summary is not None:
-        write_summary(flags.summary, listing)
+        write_summary(flags.summary, listing, flags.spot_checks is not None)
     # Most runs want neither of these, and their libraries take a second to load.
     if flags.save is not None:
-        from gpu_desktop.project.file import save_project
+        from gpu_desktop.project.saving import save_work
 
-        save_project(flags.save, listing.study, progress.part(0.6, 0.8))
+        if news := save_work(flags.save, listing.study, progress.part(0.6, 0.8)).message(flags.save):
+            warn(news)
     if flags.report is not None:
         from gpu_desktop.export.report import write_report
 
@@ -68,6 +82,8 @@ def tell_result(listing: Listing) -> None:
         warn(check.message)
     answer = verdict(listing)
     tell("\n".join(filter(None, (answer.headline, answer.hidden, answer.assumption, answer.caution, answer.actual))))
+    if listing.revision.marked:
+        tell(stopping_text(stopping(listing.estimate, listing.study.recall_target)))
 
 
 def csv_options(flags: Namespace) -> CsvOptions:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 from gpu_desktop.analysis.rank.result import RunSettings
@@ -13,7 +14,7 @@ from gpu_desktop.cli.outputs import add_result_flags, check_result_targets, tell
 from gpu_desktop.cli.terminal import terminal_progress
 from gpu_desktop.engines.registry import DEFAULT_ENGINE, ENGINES, engine_class, find_setting
 from gpu_desktop.review.decisions_file import read_decisions
-from gpu_desktop.review.log import Review
+from gpu_desktop.review.log import Action, Review
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,7 +46,9 @@ def run(flags: Namespace) -> None:
         dataset = dataset_from_flags(flags, progress.part(0, 0.15))
         table = stages.prepared(dataset, progress.stage("Preparing the table", 0.15, 0.2)).table
         for path in flags.decisions:
-            review = review.deciding(read_decisions(path, table, dataset.id_column, progress.quiet()))
+            made = tuple(read_decisions(path, table, dataset.id_column, progress.quiet()))
+            # Named by its content, so that a script which saves again and again adds it to the project once.
+            review = review.after(Action(made, id=sha256(repr(made).encode()).hexdigest()[:32]))
         ranking = stages.rank(dataset, settings, progress.part(0.2, 0.8))
         study = Study(dataset, settings, ranking, review=review, own_share=flags.hidden_share, budget=flags.top)
         listing = stages.explained(stages.listing(study, progress.quiet()), progress.part(0.8, 0.85))

@@ -3,6 +3,8 @@
 import json
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,14 +31,18 @@ _DAMAGE = (
     BaseValidationError,
     ValueError,
     LookupError,
+    AttributeError,
     TypeError,
     RuntimeError,  # zipfile's word for an encrypted member or an unknown compression
 )
 
 
-def save_project(target: Path, study: Study, progress: Progress = UNWATCHED) -> None:
+def save_project(
+    target: Path, study: Study, progress: Progress = UNWATCHED, is_unchanged: Callable[[], bool] = lambda: True
+) -> None:
+    """Replace whatever is there. For a user's own file, see `saving.save_work`."""
     with (
-        atomic_write(target, study.dataset.input_paths) as draft,
+        atomic_write(target, study.dataset.input_paths, is_unchanged=is_unchanged) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file,
     ):
         plain = study_to_plain(study, Archive(file, progress))
@@ -46,13 +52,28 @@ def save_project(target: Path, study: Study, progress: Progress = UNWATCHED) -> 
 
 
 def load_project(path: Path, progress: Progress = UNWATCHED) -> Study:
+    with _opened(path) as (file, index):
+        study = study_from_plain(index, Archive(file, progress.stage("Opening the project")))
+        check_study(study)
+    return study
+
+
+def last_save(path: Path) -> str | None:
+    """Return the token of the save that wrote a file, without loading its tables."""
+    with _opened(path) as (_, index):
+        return next(reversed(index["study"]["saves"]), None)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Any]]:
     try:
         with zipfile.ZipFile(path) as file:
             _check_size(path, file)
             index = json.loads(file.read(_INDEX))
             _check_format(path, index)
-            study = study_from_plain(index, Archive(file, progress.stage("Opening the project")))
-        check_study(study)
+            # Format 1 has no tokens, so its checksum stands in.
+            index["study"].setdefault("saves", [f"{zlib.crc32(repr([each.CRC for each in file.filelist]).encode()):x}"])
+            yield file, index
     except InputError:
         raise
     except FileNotFoundError:
@@ -63,7 +84,6 @@ def load_project(path: Path, progress: Progress = UNWATCHED) -> Study:
         raise InputError(
             f"{path.name} is damaged, or is not a {NAME} project. Open a backup, or copy the file here again."
         ) from error
-    return study
 
 
 def _check_size(path: Path, file: zipfile.ZipFile) -> None:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -133,3 +134,43 @@ def test_decisions_are_exported(tmp_path):
         [f"id:{name}#1", "unsure"],
         ["id:gone#1", "confirmed"],
     ]
+
+
+def test_saving_again_onto_a_reviewed_project_keeps_its_marks(tmp_path, capsys):
+    run(RANK)
+    decide("a.csv", read()[:5])
+    for flags in ("--decisions a.csv", "--decisions a.csv", ""):
+        assert run(f"{RANK} {flags} --save p.gpuproj") == 0
+    assert "5 decisions made elsewhere" in capsys.readouterr().err
+    review = load_project(tmp_path / "p.gpuproj").review
+    assert (len(review.by_row), len(review.log), len(list(tmp_path.glob("*.gpuproj")))) == (5, 1, 1)
+
+
+def summary_of(flags):
+    assert run(f"{RANK} {flags} --summary s.json") == 0
+    return json.loads(Path("s.json").read_text())
+
+
+def test_the_summary_agrees_with_the_list_and_moves_with_the_marks():
+    before = summary_of("--spot-checks 20")
+    chances = read().probability.astype(float)
+    assert before["features"] == {"colour": "category", "size": "number", "shape": "category", "noise": "number"}
+    assert [each["top"] for each in before["expected_hits"]] == [10, 20, 50, 100, 200]
+    for hits, recall in zip(before["expected_hits"], before["expected_recall"], strict=True):
+        assert hits["low"] <= hits["estimate"] == round(chances[: hits["top"]].sum()) <= hits["high"]
+        assert recall["estimate"] == pytest.approx(chances[: hits["top"]].sum() / chances.sum(), abs=1e-4)
+    assert (before["basis"], before["stopping"]) == ("assumption", {"target": 0.95, "safe": False})
+    assert before["held_out"]["scheme"] == "random" and before["held_out"]["auc"] > 0.75
+    drawn = read()[read().name.isin(before["spot_checks"])]
+    assert len(drawn) == 20 and drawn.index.max() > 150
+    decide("a.csv", drawn)
+    after = summary_of("--decisions a.csv")
+    assert (after["basis"], "spot_checks" in after) == ("review", False)
+    widths = [each["hidden_positives"]["high"] - each["hidden_positives"]["low"] for each in (before, after)]
+    assert widths[1] < 0.8 * widths[0]
+
+
+def test_pure_noise_promises_nothing():
+    summary = summary_of("--ignore colour --ignore size")
+    assert (summary["expected_hits"], summary["expected_recall"]) == ([], [])
+    assert read().probability.nunique() == 1 and float(read().probability[0]) < 0.5

@@ -9,8 +9,8 @@ import pytest
 
 from gpu_desktop.cli.main import run_command
 from gpu_desktop.export.report import report_page
+from gpu_desktop.project.autosave import Autosave
 from gpu_desktop.project.file import load_project
-from gpu_desktop.project.recovery import Recovery
 from gpu_desktop.review.log import Mark, MissingRecord
 from gpu_desktop.tables.columns.spec import Kind
 from tests.studies import listed
@@ -99,7 +99,7 @@ def test_work_that_was_out_of_date_or_not_yet_run_opens_as_such():
 
 def test_a_recovery_folder_is_restored_with_its_latest_marks(tmp_path):
     shutil.copytree(FOLDER / "recovery", tmp_path / "crashed")
-    (recovery,) = Recovery.left_by_crashes(tmp_path)
+    (recovery,) = Autosave.left_by_crashes(tmp_path)
     study, origin = recovery.restore()
     assert (len(study.review.by_row), study.budget, origin) == (12, 15, Path("synthetic.gpuproj"))
     assert list(study.review.by_row)[6:] == study.ranking.rows[10:16].tolist()

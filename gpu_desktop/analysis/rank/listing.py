@@ -13,7 +13,8 @@ from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.estimates import evidence
 from gpu_desktop.estimates.estimate import Estimate, estimate
-from gpu_desktop.review.log import Mark
+from gpu_desktop.estimates.spot_checks import draw_spot_checks
+from gpu_desktop.review.log import Mark, SpotChecks
 
 OFF_THE_LIST = -1
 STATUSES = ("unlabeled", "known", "negative", "confirmed", "rejected")
@@ -68,6 +69,12 @@ class Listing:
         for row, mark in self.revision.marked:
             statuses[row] = 0 if mark is Mark.UNSURE else STATUSES.index(mark)
         return statuses
+
+    def spot_checks(self, size: int, top: int | None = None) -> SpotChecks:
+        """Draw the rows that best settle the total, or with `top` a plain random sample of so many leading rows."""
+        unsure = self.positions[[row for row, mark in self.revision.marked if mark is Mark.UNSURE]]
+        drawn = draw_spot_checks(self.estimate, size, self.ranking.settings.seed, top, unsure if top is None else ())
+        return SpotChecks(tuple(self.rows[drawn.positions].tolist()), tuple(drawn.chances.tolist()), top)
 
     def name(self, row: int) -> str:
         column = self.ranking.dataset.id_column

@@ -1,4 +1,4 @@
-"""Keeping the user's work: saving the project, asking before it is lost, and the copy that survives a crash."""
+"""Saving the project, asking before it is lost, and the copy that survives a crash."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from gpu_desktop.gui.widgets.messages import Banner
 
 if TYPE_CHECKING:
     from gpu_desktop.analysis.study import Study
-    from gpu_desktop.project.recovery import Recovery
+    from gpu_desktop.project.autosave import Autosave
 
 SAVE, DISCARD = "Save", "Don’t save"
 # Milliseconds from a change to its recovery copy. Before the first run little is at stake, and changes come in bursts.
@@ -31,8 +31,8 @@ class Saver(QObject):
         super().__init__(window)
         self.offer = Banner()  # of work left by a crash
         self._window, self._session = window, session
-        self._recovery: Recovery | None = None  # used on the saver's thread only
-        self._left: list[Recovery] = []
+        self._recovery: Autosave | None = None  # used on the saver's thread only
+        self._left: list[Autosave] = []
         self._has_copy = self._has_warned = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_copy)
@@ -78,10 +78,10 @@ class Saver(QObject):
     def look_for_crashes(self) -> None:
         root = _recovery_root()
 
-        def work(progress: Progress) -> list[Recovery]:
-            from gpu_desktop.project.recovery import Recovery
+        def work(progress: Progress) -> list[Autosave]:
+            from gpu_desktop.project.autosave import Autosave
 
-            return Recovery.left_by_crashes(root)
+            return Autosave.left_by_crashes(root)
 
         self._session.saves.start(Job("", work, self._offer_next))
 
@@ -97,20 +97,20 @@ class Saver(QObject):
             recovery.release()
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        from gpu_desktop.project.file import save_project
+        from gpu_desktop.project.saving import Saved, save_work
 
         session, study = self._session, self._session.study
 
-        def done(_: None) -> None:
-            session.mark_saved(study, path)
+        def done(saved: Saved) -> None:
+            session.mark_saved(study, saved.study, path)
             add_recent(path)
-            session.notify("")
-            if then is not None:
+            session.notify(saved.message(path), "warning" if saved.kept else "info")
+            if then is not None and not saved.kept:  # or the window would close on that news
                 self.leave(then)  # the user may have gone on working meanwhile
 
         session.saves.cancel(session.saves.find("copy"))
         self._timer.start(_SOON)
-        session.saves.start(Job("Saving the project", lambda p: save_project(path, study, p), done, key="save"))
+        session.saves.start(Job("Saving the project", lambda p: save_work(path, study, p), done, key="save"))
 
     def _schedule_copy(self) -> None:
         if not self._timer.isActive() or self._timer.remainingTime() > _SOON:
@@ -118,9 +118,9 @@ class Saver(QObject):
             self._timer.start(_LATER if is_early else _SOON)
 
     def _copy(self, study: Study | None, path: Path | None, progress: Progress) -> None:
-        from gpu_desktop.project.recovery import Recovery
+        from gpu_desktop.project.autosave import Autosave
 
-        self._recovery = self._recovery or Recovery.start(_recovery_root())
+        self._recovery = self._recovery or Autosave.start(_recovery_root())
         if study is None:
             self._recovery.clear()
         else:
@@ -131,7 +131,7 @@ class Saver(QObject):
             self._has_warned = True
             self._session.notify(f"Unsaved work would not survive a crash, so save it. {error}", "warning")
 
-    def _offer_next(self, left: list[Recovery]) -> None:
+    def _offer_next(self, left: list[Autosave]) -> None:
         self._left = left
         text = f"Work from {left[0].written_at:%d %B, %H:%M} was not saved when the program stopped." if left else ""
         self.offer.say(text, "warning", ("Restore it", lambda: self.leave(self._restore)), ("Discard", self._discard))
@@ -165,6 +165,6 @@ def _recovery_root() -> Path:
     return state_folder() / "recovery"
 
 
-def _remove(recovery: Recovery) -> None:
+def _remove(recovery: Autosave) -> None:
     recovery.clear()
     recovery.release()

@@ -146,9 +146,18 @@ class Session(QObject):
     def update_settings(self, **changes: Any) -> None:
         self.update(settings=replace(self.study.settings, **changes))
 
-    def mark_saved(self, study: Study, path: Path) -> None:
-        is_current = all(vars(self.study)[name] is value for name, value in vars(study).items() if name != "revision")
-        self._saved, self.project_path = self.study if is_current else study, path
+    def mark_saved(self, study: Study, written: Study, path: Path) -> None:
+        """`written` is `study` as the file now holds it, with any marks that were merged in."""
+        from gpu_desktop.review.merging import joined
+
+        now = self.study
+        if all(vars(now)[name] is value for name, value in vars(study).items() if name != "revision"):
+            self._study = self._saved = replace(written, revision=now.revision)
+        elif written.review is study.review:
+            self._study = replace(now, saves=written.saves)
+        elif now.ranking is study.ranking:
+            self._study = replace(now, saves=written.saves, review=joined(now.review, written.review)[0])
+        self.project_path = path
         self.changed.emit()
 
     def go_to(self, step: Step) -> None:

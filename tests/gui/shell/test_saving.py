@@ -83,3 +83,16 @@ def test_decisions_follow_their_rows_when_the_id_column_changes(ranked):
     session.update(dataset=session.dataset.with_role("id", Role.CARRIED))
     ranked.do(session.run)
     assert session.study.review.rows_marked(Mark.CONFIRMED).tolist() == [row]
+
+
+def test_two_windows_on_one_project_keep_each_others_marks(ranked, open_window, tmp_path):
+    ranked.click(ranked.window.save_button, path := tmp_path / "work.gpuproj")
+    second = open_window(path)
+    for place, driver in enumerate((ranked, second)):
+        table = driver.go_to(Step.CANDIDATES).table
+        driver.click_cell(table, place, 1)
+        driver.press(table, "c")
+        driver.click(driver.window.save_button)
+    assert "1 decision made elsewhere" in second.window.message.text
+    assert len(load_project(path).review.by_row) == len(second.session.study.review.by_row) == 2
+    assert not second.session.is_unsaved

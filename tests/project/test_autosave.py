@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from gpu_desktop.project.autosave import Autosave
 from gpu_desktop.project.file import save_project
-from gpu_desktop.project.recovery import Recovery
 from gpu_desktop.review.log import Decision, Mark, Review
 from tests.studies import dataset_of, labelled_frame, ranked
 
@@ -15,9 +15,9 @@ from dataclasses import replace
 from pathlib import Path
 from gpu_desktop.review.log import Decision, Mark, Review
 from gpu_desktop.project.file import load_project
-from gpu_desktop.project.recovery import Recovery
+from gpu_desktop.project.autosave import Autosave
 root, path = map(Path, sys.argv[1:])
-recovery = Recovery.start(root)
+recovery = Autosave.start(root)
 recovery.keep(replace(load_project(path), review=Review().deciding([Decision(7, Mark.REJECTED)])), path)
 print(flush=True)
 sys.stdin.read()
@@ -33,14 +33,14 @@ def test_only_the_crashed_one_of_two_windows_is_offered(study, tmp_path):
     root, path = tmp_path / "recovery", tmp_path / "work.gpuproj"
     save_project(path, study)
     before = path.read_bytes()
-    living = Recovery.start(root)
+    living = Autosave.start(root)
     living.keep(replace(study, review=Review().deciding([Decision(8, Mark.CONFIRMED)])), path)
     command = [sys.executable, "-c", MARK_AND_WAIT, str(root), str(path)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as window:
         window.stdout.readline()
-        assert Recovery.left_by_crashes(root) == []
+        assert Autosave.left_by_crashes(root) == []
         window.kill()
-    (found,) = Recovery.left_by_crashes(root)
+    (found,) = Autosave.left_by_crashes(root)
     restored, origin = found.restore()
     assert (list(restored.review.decisions), origin) == ([7], path)
     assert (restored.ranking.rows == study.ranking.rows).all()
@@ -48,7 +48,7 @@ def test_only_the_crashed_one_of_two_windows_is_offered(study, tmp_path):
 
 
 def test_a_new_mark_does_not_rewrite_the_large_copy(study, tmp_path):
-    recovery = Recovery.start(tmp_path)
+    recovery = Autosave.start(tmp_path)
     recovery.keep(study, None)
     copies = list(tmp_path.glob("*/*.gpuproj"))
     recovery.keep(replace(study, review=Review().deciding([Decision(9, Mark.UNSURE)])), None)
@@ -57,7 +57,7 @@ def test_a_new_mark_does_not_rewrite_the_large_copy(study, tmp_path):
 
 
 def test_a_clean_exit_leaves_nothing(study, tmp_path):
-    recovery = Recovery.start(tmp_path)
+    recovery = Autosave.start(tmp_path)
     recovery.keep(study, None)
     recovery.clear()
     recovery.release()

@@ -25,10 +25,16 @@ from gpu_desktop.project.file import FORMAT, SUFFIX, load_project, save_project
 from gpu_desktop.project.migration import review_from_format_1
 from gpu_desktop.review.log import Review
 
-_OFTEN_CHANGED = ("frozen_at", "own_share", "budget")  # kept beside the review, as they are quick to write
+_OFTEN_CHANGED = (
+    "frozen_at",
+    "own_share",
+    "budget",
+    "recall_target",
+    "saves",
+)  # kept beside the review, as they are quick to write
 
 
-class Recovery:
+class Autosave:
     """One window's folder. Call it from one thread at a time."""
 
     def __init__(self, folder: Path) -> None:
@@ -41,7 +47,7 @@ class Recovery:
         self._copy = ""
 
     @classmethod
-    def start(cls, root: Path) -> Recovery:
+    def start(cls, root: Path) -> Autosave:
         try:
             root.mkdir(parents=True, exist_ok=True, mode=0o700)
             return cls(root / secrets.token_hex(8))
@@ -49,7 +55,7 @@ class Recovery:
             raise InputError(f"Cannot keep recovery copies in {root}: {error.strerror}. Save often.") from error
 
     @classmethod
-    def left_by_crashes(cls, root: Path) -> list[Recovery]:
+    def left_by_crashes(cls, root: Path) -> list[Autosave]:
         """Claim the folders with work that no running window holds, newest first."""
         found = []
         for latest in root.glob("*/latest.json"):
@@ -91,13 +97,15 @@ class Recovery:
             latest = json.loads(self._latest.read_bytes())
             study = load_project(self._folder / latest["copy"], progress)
             if "format" not in latest:
-                table, dataset = (
-                    (study.ranking or study.dataset).table,
-                    study.ranking.dataset if study.ranking else study.dataset,
-                )
-                latest |= {"review": review_from_format_1(latest["review"], table, dataset.id_column), "frozen_at": 0}
-            review = schema_converter().structure(latest["review"], Review)
-            study = replace(study, review=review, **{name: latest[name] for name in _OFTEN_CHANGED})
+                holder = study.ranking.dataset if study.ranking else study.dataset
+                review = review_from_format_1(latest["review"], (study.ranking or holder).table, holder.id_column)
+                latest |= {"review": review, "frozen_at": 0 if review["log"] else None}
+            changed = {name: latest.get(name, getattr(study, name)) for name in _OFTEN_CHANGED}
+            changed |= {
+                "review": schema_converter().structure(latest["review"], Review),
+                "saves": tuple(changed["saves"]),
+            }
+            study = replace(study, **changed)
         except InputError:
             raise
         except (OSError, ValueError, LookupError, TypeError) as error:
