@@ -30,7 +30,7 @@ def test_rank_writes_the_promised_columns_and_summary(frame, tmp_path, capsys):
     assert ranked.name[0] in (tmp_path / "r.html").read_text(encoding="utf-8")
     out, err = capsys.readouterr()
     assert out == ""
-    assert "Review the top" in err
+    assert "Check the top 20 rows" in err
 
 
 def test_without_an_id_rows_count_from_one_and_a_clashing_header_yields(frame):
