@@ -10,7 +10,7 @@ from gpu_desktop.analysis.explain.result import Influence, Reason
 from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.charts.chart import FONT_SIZE, Chart, fitted, name_rows, plain_axes, rows_that_fit, say
 from gpu_desktop.charts.palette import Palette
-from gpu_desktop.tables.columns.spec import Kind
+from gpu_desktop.charts.reason_wording import reason_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +27,7 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
             return
         reach = max(abs(reason.effect) for reason in reasons)
         visible = [reason for reason in reasons if abs(reason.effect) >= _FAINTEST * reach]
-        names = {reason: fitted(figure, reason.text, two_lines=True) for reason in visible}
+        names = {reason: fitted(figure, reason_text(reason), two_lines=True) for reason in visible}
         row_height = 28 if any("\n" in name for name in names.values()) else 19
         shown = sorted(visible[: rows_that_fit(figure, 24, row_height)], key=lambda reason: -reason.effect)
         effects = [reason.effect for reason in shown]
@@ -52,9 +52,8 @@ def reasons_chart(reasons: Sequence[Reason], title: str = "What speaks for and a
 
 def influence_charts(ranking: Ranking) -> list[Chart]:
     """Chart the columns that matter and, where there is text, the words. One lone column says nothing new."""
-    texts = {spec.name for spec in ranking.dataset.features if spec.kind in (Kind.TEXT, Kind.VALUES)}
     top = list(ranking.reasons.values())[:_TOP_ROWS]
-    words = Counter(reason.text for row in top for reason in row if reason.effect > 0 and reason.column in texts)
+    words = Counter(reason_text(reason) for row in top for reason in row if reason.effect > 0 and reason.word)
     charts = [_columns_chart(ranking.influences)] if len(ranking.influences) > 1 or not words else []
     return [*charts, _words_chart(words, len(top))] if words else charts
 

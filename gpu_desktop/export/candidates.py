@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from gpu_desktop.analysis.explain.reasons import reasons_text
 from gpu_desktop.analysis.rank.listing import STATUSES, Listing
 from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.score.job import Adjust, ScoredTable, scored_table
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.dataset.keys import record_keys
 from gpu_desktop.export.output import CsvOptions, NumberOutput, Output, TextOutput
 from gpu_desktop.export.ranked import AS_THEY_CAME, write_chunks, write_table

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from gpu_desktop.analysis.compare.result import Comparison
-from gpu_desktop.analysis.explain.reasons import reasons_text
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.analysis.rank.verdict import Verdict, audit_text, review_budget, tally_text, verdict
@@ -16,6 +15,7 @@ from gpu_desktop.charts.chart import Chart, shortened
 from gpu_desktop.charts.comparison import comparison_charts
 from gpu_desktop.charts.distributions import distribution_charts
 from gpu_desktop.charts.hits import hits_chart
+from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.dataset.labels import ColumnValues
 from gpu_desktop.engines.base import Engine

@@ -1,5 +1,6 @@
 """From format 1 to format 2. It works on the stored values, so it does not change when the code's classes do."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,10 @@ from gpu_desktop.project.archive import Archive
 from gpu_desktop.tables.table import Table
 
 Plain = dict[str, Any]
+_REASON = re.compile(
+    r" (?:is empty|has “(?P<word>.*)”|= (?P<value>.*?)(?: \((?P<standing>(?:very )?(?:low|high|early|late))\))?)",
+    re.DOTALL,
+)
 
 
 def study_from_format_1(study: Plain, tables: list[Table], archive: Archive) -> None:
@@ -70,4 +75,13 @@ def _by_table_row(ranking: Plain, length: int, archive: Archive) -> None:
         archive.hold(rows[np.argsort(-scores[rows], kind="stable")]),
         archive.hold(scores),
     )
-    ranking["reasons"] = dict(zip(listed.tolist(), ranking["reasons"], strict=False))
+    reasons = ([_reason_as_values(reason) for reason in row] for row in ranking["reasons"])
+    ranking["reasons"] = dict(zip(listed.tolist(), reasons, strict=False))
+
+
+def _reason_as_values(reason: Plain) -> Plain:
+    """Format 1 stored only the finished wording, in one of three forms."""
+    if not (parts := _REASON.fullmatch(reason["text"], len(reason["column"]))):
+        raise ValueError(f"Not a reason: {reason['text']!r}")
+    standing = parts["standing"] and parts["standing"].replace(" ", "-")
+    return reason | {"value": parts["value"] or "", "word": parts["word"], "standing": standing}

@@ -12,7 +12,6 @@ from gpu_desktop.charts.hits import hits_chart
 from gpu_desktop.charts.palette import LIGHT
 from gpu_desktop.charts.rendering import build_figure, render_pixels
 from gpu_desktop.diagnostics.check import Check
-from gpu_desktop.tables.columns.spec import Kind
 from tests.comparisons import small_comparison
 from tests.shown_studies import small_study
 from tests.studies import listed
@@ -46,14 +45,13 @@ def test_the_verdict_chart_passes_through_the_promise_and_the_truth():
 
 def test_the_words_chart_counts_the_top_rows_that_a_word_speaks_for():
     ranking = small_study().ranking
-    specs = tuple(replace(spec, kind=Kind.TEXT) if spec.name == "colour" else spec for spec in ranking.dataset.columns)
-    pump, against, number = Reason("colour", "pump", 1.0), Reason("colour", "dna", -1.0), Reason("size", "9", 1.0)
+    pump, against = Reason("colour", 1.0, word="pump"), Reason("colour", -1.0, word="dna")
+    number = Reason("size", 1.0, "9")
     reasons = ((pump, number), (pump, against), (pump,), ())
-    charts = influence_charts(
-        replace(ranking, dataset=replace(ranking.dataset, columns=specs), reasons=dict(enumerate(reasons)))
-    )
+    charts = influence_charts(replace(ranking, reasons=dict(enumerate(reasons))))
     axes = build_figure(charts[1]).axes[0]
-    assert ([label.get_text() for label in axes.get_yticklabels()], axes.patches[0].get_width()) == (["pump"], 0.75)
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["colour has “pump”"]
+    assert axes.patches[0].get_width() == 0.75
     assert len(influence_charts(ranking)) == 1
 
 
@@ -62,7 +60,7 @@ def test_a_name_is_wrapped_between_words():
 
 
 def test_reasons_for_point_right_and_reasons_against_left():
-    axes = build_figure(reasons_chart([Reason("a", "a = 1", -2.0), Reason("b", "b = 2", 1.0)])).axes[0]
+    axes = build_figure(reasons_chart([Reason("a", -2.0, "1"), Reason("b", 1.0, "2")])).axes[0]
     drawn = zip(axes.get_yticklabels(), axes.patches, strict=True)
     assert [(label.get_text(), bar.get_width()) for label, bar in drawn] == [("b = 2", 1.0), ("a = 1", -2.0)]
 

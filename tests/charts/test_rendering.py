@@ -13,7 +13,7 @@ from gpu_desktop.charts.rendering import build_figure, render_file, render_pixel
 
 
 def chart_of(text):
-    return reasons_chart([Reason("column", text, 1.0), Reason("other", "other = 2", -0.5)])
+    return reasons_chart([Reason("column", 1.0, text), Reason("other", -0.5, "2")])
 
 
 @pytest.mark.parametrize(("suffix", "signature"), [(".png", b"\x89PNG"), (".SVG", b"<?xml"), (".pdf", b"%PDF")])
@@ -35,7 +35,7 @@ def test_an_unknown_format_is_refused_and_leaves_the_old_file(tmp_path):
 def test_dollar_signs_are_not_read_as_a_formula():
     figure = build_figure(chart_of(r"$\broken{ from $5"))
     figure.canvas.draw()
-    assert figure.axes[0].get_yticklabels()[0].get_text() == r"$\broken{ from $5"
+    assert figure.axes[0].get_yticklabels()[0].get_text() == r"column = $\broken{ from $5"
 
 
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])

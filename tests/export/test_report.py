@@ -7,6 +7,7 @@ from gpu_desktop.analysis.rank.verdict import verdict
 from gpu_desktop.base.about import VERSION
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.engines.registry import engine_class
 from gpu_desktop.export.command import repeat_command
@@ -41,7 +42,7 @@ def test_the_report_holds_all_that_is_needed_to_judge_and_repeat_the_run(tmp_pat
         verdict(listed(study)).headline,
         "The top 30 candidates",
         ranking.table.column("name").cell(ranking.rows[29]),
-        next(reason.text for reason in ranking.reasons[ranking.rows[0]] if reason.effect > 0),
+        next(reason_text(reason) for reason in ranking.reasons[ranking.rows[0]] if reason.effect > 0),
         'Left out: true classes, only for checking"truth"',
         study.comparison.positive.verdict,
         engine_class("gpu-bn").source,

@@ -46,7 +46,8 @@ def test_the_settings_and_results_come_back(study):
     assert settings.required_arcs == (("size", "colour"),)
     assert ranking.table.column("name").cells(ranking.rows[:3]).tolist() == ["R0055", "R0069", "R0044"]
     assert ranking.scores[0] == pytest.approx(2.612153)
-    assert ranking.reasons[ranking.rows[0]][0].text == "size = 13,65 (high)"
+    assert (first := ranking.reasons[ranking.rows[0]][0]).column == "size"
+    assert (first.value, first.standing) == ("13,65", "high")
     assert [method.name for method in study.comparison.methods] == ["pnb", "naive"]
     assert (study.own_share, study.budget, study.ranking_is_stale) == (0.25, 30, False)
     assert "R0055" in report_page(listed(study))

@@ -7,12 +7,9 @@ reasons are faithful to any engine.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-
 import numpy as np
 
-from gpu_desktop.analysis.explain.result import Influence, Reason
+from gpu_desktop.analysis.explain.result import Influence, Reason, Standing
 from gpu_desktop.analysis.explain.swaps import Swaps, WordLeanings, usual_values, value_swaps, word_swaps
 from gpu_desktop.analysis.rank.fitting import Fitted
 from gpu_desktop.base.arrays import Floats, Ints
@@ -20,20 +17,20 @@ from gpu_desktop.base.parallel import blocks, map_tasks
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.base import Model
 from gpu_desktop.engines.update.updater import Update
-from gpu_desktop.features.codes import Discretizer
 from gpu_desktop.features.records import Column, NumberColumn, Records, TermColumn, with_values
+from gpu_desktop.features.screening import telling_columns
 from gpu_desktop.tables.columns.spec import Kind
 from gpu_desktop.tables.table import Table
 
 EXPLAINED_ROWS = 1000
 MOST_REASONS = 8
-_REASONS_IN_TEXT = 3
 _MOST_WEIGHED = 150  # columns whose influence is measured
 _MOST_EXPLAINING = 30  # columns that can be a reason
 _WEIGHING_ROWS = 40  # of each kind
 _BACKGROUND_ROWS = 5000
 _CELLS_IN_A_BLOCK = 2_000_000
-_LONG_DECIMAL = re.compile(r"-?\d{1,6}\.\d{9,}")  # as programs write 63.234: 63.233999999999995
+_NUMBER_STANDINGS = Standing.VERY_LOW, Standing.LOW, Standing.VERY_HIGH, Standing.HIGH
+_DATE_STANDINGS = Standing.VERY_EARLY, Standing.EARLY, Standing.VERY_LATE, Standing.LATE
 
 
 class Explainer:
@@ -49,7 +46,7 @@ class Explainer:
             for index, column in enumerate(sample.records.columns)
             if isinstance(column, TermColumn)
         }
-        weighed = _most_telling(sample.records, sample.known)
+        weighed = telling_columns(sample.records, sample.known, _MOST_WEIGHED, progress=progress.quiet())
         self._usual = {index: usual_values(self._background.columns[index]) for index in weighed}
         weights = self._weigh(weighed, progress)
         order = np.argsort(-weights, kind="stable")
@@ -125,62 +122,28 @@ class Explainer:
             else value_swaps(records, index, self._usual[index])
             for index in self._explaining
         ]
-        found: list[list[tuple[float, str, str | None]]] = [[] for _ in rows]
+        found: list[list[Reason]] = [[] for _ in rows]
         for swap, effects in zip(swaps, _effects(model, records, swaps, progress), strict=True):
+            name, cells = swap.column.name, table.column(swap.column.name)
+            standings = _standings(records.columns[swap.index], self._background.columns[swap.index])
             for subject in np.flatnonzero(np.abs(effects) > 1e-9):
-                word = swap.words[subject] if swap.words else None
-                found[swap.subject_rows[subject]].append((float(effects[subject]), swap.column.name, word))
-        cells = {name: table.column(name) for name in (swap.column.name for swap in swaps)}
-        standings = {
-            swap.column.name: _standings(records.columns[swap.index], self._background.columns[swap.index])
-            for swap in swaps
-        }
-        return [
-            tuple(
-                Reason(name, _wording(name, cells[name].cell(row), word, standings[name][at]), effect)
-                for effect, name, word in sorted(candidates, key=lambda reason: -abs(reason[0]))[:MOST_REASONS]
-            )
-            for at, (row, candidates) in enumerate(zip(rows, found, strict=True))
-        ]
+                at, effect = swap.subject_rows[subject], float(effects[subject])
+                found[at].append(
+                    Reason(name, effect, word=swap.words[subject])
+                    if swap.words
+                    else Reason(name, effect, cells.cell(rows[at]).strip(), standing=standings[at])
+                )
+        return [tuple(sorted(each, key=lambda reason: -abs(reason.effect))[:MOST_REASONS]) for each in found]
 
 
-def reasons_text(reasons: Sequence[Reason]) -> str:
-    """Put a row's top reasons in one cell: those for it, and one against if it weighs as much."""
-    in_favour = [reason for reason in reasons if reason.effect > 0][:_REASONS_IN_TEXT]
-    bar = in_favour[-1].effect if in_favour else 0.0
-    against = [reason for reason in reasons if reason.effect < -bar][: 1 if in_favour else _REASONS_IN_TEXT]
-    parts = [*_with_words_joined(in_favour), *(f"against: {text}" for text in _with_words_joined(against))]
-    return "; ".join(parts) or "no single column decides"
-
-
-def _with_words_joined(reasons: Sequence[Reason]) -> list[str]:
-    """Name a text column once for all its words."""
-    texts: dict[str, str] = {}
-    for reason in reasons:
-        word = reason.text.removeprefix(f"{reason.column} has ")
-        texts[reason.column] = f"{texts[reason.column]}, {word}" if reason.column in texts else reason.text
-    return list(texts.values())
-
-
-def _wording(column: str, cell: str, word: str | None, standing: str) -> str:
-    if word is not None:
-        return f"{column} has “{word}”"
-    if not (cell := cell.strip()):
-        return f"{column} is empty"
-    if _LONG_DECIMAL.fullmatch(cell):
-        cell = np.format_float_positional(float(cell), precision=6, fractional=False, trim="-")
-    return f"{column} = {cell} ({standing})" if standing else f"{column} = {cell}"
-
-
-def _standings(column: Column, background: Column) -> list[str]:
-    """Say of each number whether it is high or low among the unlabeled rows; "" where it is neither."""
+def _standings(column: Column, background: Column) -> list[Standing | None]:
     usual = np.sort(background.values[~np.isnan(background.values)]) if isinstance(column, NumberColumn) else ()
     if not len(usual) or len(np.unique(usual)) < 3:
-        return [""] * len(column.values)
+        return [None] * len(column.values)
     below, up_to = (np.searchsorted(usual, column.values, side) / len(usual) for side in ("left", "right"))
-    low, high = ("early", "late") if column.kind is Kind.DATE else ("low", "high")
+    standings = _DATE_STANDINGS if column.kind is Kind.DATE else _NUMBER_STANDINGS
     cases = [np.isnan(column.values), up_to <= 0.05, up_to <= 0.25, below >= 0.95, below >= 0.75]
-    return np.select(cases, ["", f"very {low}", low, f"very {high}", high], "").tolist()
+    return [(None, *standings)[case] for case in np.select(cases, range(5), 0)]
 
 
 def _effects(model: Model, records: Records, swaps: list[Swaps], progress: Progress) -> list[Floats]:
@@ -198,15 +161,3 @@ def _effects(model: Model, records: Records, swaps: list[Swaps], progress: Progr
         np.bincount(swap.subjects, swap.weights * fall, len(swap.subject_rows)).astype(float)
         for swap, fall in zip(swaps, falls, strict=True)
     ]
-
-
-def _most_telling(records: Records, known: np.ndarray) -> list[int]:
-    """In a very wide table, keep the columns in which known and other rows differ most."""
-    if len(records.columns) <= _MOST_WEIGHED:
-        return list(range(len(records.columns)))
-    discretizer = Discretizer.fit(records, known, bins=4, most_states=8)
-    gaps = np.zeros(len(records.columns))
-    for owner, codes in zip(discretizer.owners, discretizer.transform(records).T, strict=True):
-        shares = [np.bincount(codes[part], minlength=256) / part.sum() for part in (known, ~known)]
-        gaps[owner] = max(gaps[owner], np.abs(shares[0] - shares[1]).sum())
-    return sorted(np.argsort(-gaps, kind="stable")[:_MOST_WEIGHED].tolist())

@@ -13,7 +13,7 @@ FIELDS: dict[type, str] = {
     RunSettings: "method options seed forbidden_arcs required_arcs",
     Ranking: "dataset settings table features held_out members assessment rows known_rows reasons truth "
     "truth_given influences density checks description notes versions",
-    Reason: "column text effect",
+    Reason: "column effect value word standing",
     Influence: "column weight",
     Check: "code message column remedy action",
     Review: "log",

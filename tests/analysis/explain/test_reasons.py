@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gpu_desktop.analysis.explain.lookalikes import Lookalikes
-from gpu_desktop.analysis.explain.reasons import Explainer, reasons_text
-from gpu_desktop.analysis.explain.result import Reason
+from gpu_desktop.analysis.explain.reasons import Explainer
+from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.features.records import Records, with_values
 from tests.studies import dataset_of, labelled_frame, ranked
 
@@ -49,7 +49,9 @@ def test_removing_the_top_reason_lowers_the_score_more_than_removing_the_last(ru
 def test_a_row_explained_alone_gets_its_stored_reasons(run):
     ranking, fitted = run
     (alone,) = Explainer(fitted).explain(ranking.rows[7:8])
-    assert [reason.text for reason in alone] == [reason.text for reason in ranking.reasons[ranking.rows[7]]]
+    assert [reason_text(reason) for reason in alone] == [
+        reason_text(reason) for reason in ranking.reasons[ranking.rows[7]]
+    ]
 
 
 def test_in_text_the_planted_word_is_the_reason():
@@ -57,23 +59,14 @@ def test_in_text_the_planted_word_is_the_reason():
     filler = [" ".join(random.choice([f"word{number}" for number in range(50)], 8)) for _ in frame.index]
     frame["abstract"] = np.where(frame.truth == "yes", "Transport ", "") + np.array(filler)
     ranking = ranked(dataset_of(frame[["name", "abstract", "known"]]), "elkan-noto")[0].ranking
-    assert {reasons[0].text for reasons in [*ranking.reasons.values()][:30]} == {"abstract has “transport”"}
-
-
-def test_the_cell_gives_the_reasons_for_and_a_weighty_one_against():
-    reasons = [Reason("a", "a = 1", 3), Reason("b", "b = 2", -2), Reason("c", "c = 3", 1), Reason("d", "d = 4", -0.1)]
-    assert reasons_text(reasons) == "a = 1; c = 3; against: b = 2"
-
-
-def test_the_cell_names_a_text_column_once():
-    assert reasons_text([Reason("t", "t has “a”", 2), Reason("t", "t has “b”", 1)]) == "t has “a”, “b”"
+    assert {reason_text(reasons[0]) for reasons in [*ranking.reasons.values()][:30]} == {"abstract has “transport”"}
 
 
 def test_a_number_is_called_high_or_low_among_the_unlabeled_rows():
     frame = labelled_frame()
     ranking = ranked(dataset_of(frame))[0].ranking
     texts = {
-        row: reason.text
+        row: reason_text(reason)
         for row, reasons in zip(ranking.rows, ranking.reasons.values(), strict=True)
         for reason in reasons
         if reason.column == "size"

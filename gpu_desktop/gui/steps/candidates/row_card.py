@@ -16,6 +16,7 @@ from gpu_desktop.base.errors import counted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.bars import reasons_chart
 from gpu_desktop.charts.chart import shortened
+from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.side_by_side import SideBySide, lookalike_text
@@ -168,7 +169,9 @@ class RowCard(Card):
 
     def _show_reasons(self, name: str, reasons: tuple[Reason, ...]) -> None:
         self.reasons.show_chart(reasons_chart(reasons, f"For and against {shortened(name, 40)}"))
-        lines = [f"{'For' if reason.effect > 0 else 'Against'}: {shortened(reason.text, 110)}" for reason in reasons]
+        lines = [
+            f"{'For' if reason.effect > 0 else 'Against'}: {shortened(reason_text(reason), 110)}" for reason in reasons
+        ]
         self.reasons.setToolTip(tooltip("\n".join(lines)))
         self.reasons.setAccessibleDescription(". ".join(lines))
 

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from gpu_desktop.analysis.explain.reasons import reasons_text
 from gpu_desktop.analysis.rank.listing import OFF_THE_LIST, Listing
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.charts.chart import wrapped
+from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.query import Field
