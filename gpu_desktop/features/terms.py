@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
@@ -63,6 +63,17 @@ def split_terms(texts: Texts, separator: str | None, progress: Progress = UNWATC
         (np.asarray(counts), np.asarray(columns), np.asarray(ends)), shape=(len(texts), len(positions))
     )
     return Terms(matrix, np.array(list(positions), dtype=object))
+
+
+def term_spans(text: str, separator: str | None) -> Iterator[tuple[str, int, int]]:
+    """Yield the terms of one text, each with its start and end."""
+    if separator is None:
+        yield from ((word[0].lower(), *word.span()) for word in _WORD.finditer(text))
+        return
+    end = 0
+    for term in filter(None, map(str.strip, text.split(separator))):
+        end = text.index(term, end) + len(term)
+        yield term, end - len(term), end
 
 
 def best_words(terms: Terms, merit: np.ndarray, most: int) -> list[str]:

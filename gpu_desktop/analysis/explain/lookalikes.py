@@ -1,5 +1,6 @@
 """The known positives that a candidate most resembles. It needs no live model, so it works on a reopened project."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,12 +34,14 @@ class Lookalikes:
         self._known = known[:: -(-len(known) // _MOST_KNOWN)]
         self._spreads = [_spread(column) for column in self._columns]
 
-    def of(self, row: int, count: int = 3) -> tuple[Lookalike, ...]:
-        similarity = np.zeros(len(self._known))
+    def of(self, row: int, count: int = 3, confirmed: Sequence[int] = ()) -> tuple[Lookalike, ...]:
+        """Rows `confirmed` in review count as known ones."""
+        known = np.append(self._known, np.setdiff1d(np.array(confirmed, dtype=np.int64), row))
+        similarity = np.zeros(len(known))
         for column, weight, spread in zip(self._columns, self._weights, self._spreads, strict=True):
-            similarity += weight * _similarity(column, row, self._known, spread)
+            similarity += weight * _similarity(column, row, known, spread)
         nearest = np.argsort(-similarity, kind="stable")[:count]
-        return tuple(Lookalike(int(self._known[at]), min(float(similarity[at]), 1.0)) for at in nearest)
+        return tuple(Lookalike(int(known[at]), min(float(similarity[at]), 1.0)) for at in nearest)
 
 
 def _spread(column: Column) -> Floats:

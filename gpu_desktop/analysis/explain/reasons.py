@@ -7,10 +7,13 @@ reasons are faithful to any engine.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gpu_desktop.analysis.explain.result import Influence, Reason, Standing
-from gpu_desktop.analysis.explain.swaps import Swaps, WordLeanings, usual_values, value_swaps, word_swaps
+from gpu_desktop.analysis.explain.swaps import Swaps, usual_values, value_swaps, word_swaps
+from gpu_desktop.analysis.explain.words import WordMerits
 from gpu_desktop.analysis.rank.fitting import Fitted
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.parallel import blocks, map_tasks
@@ -24,6 +27,7 @@ from gpu_desktop.tables.table import Table
 
 EXPLAINED_ROWS = 1000
 MOST_REASONS = 8
+_MOST_WITH_WORDS = 14  # enough to light up an abstract
 _MOST_WEIGHED = 150  # columns whose influence is measured
 _MOST_EXPLAINING = 30  # columns that can be a reason
 _WEIGHING_ROWS = 40  # of each kind
@@ -41,11 +45,6 @@ class Explainer:
         training = fitted.training
         sample = training.take(training.sample_rows(_BACKGROUND_ROWS, _BACKGROUND_ROWS, fitted.seed))
         self._background = sample.records.take(sample.unlabeled)
-        self._leanings = {
-            index: WordLeanings.of(column, sample.known)
-            for index, column in enumerate(sample.records.columns)
-            if isinstance(column, TermColumn)
-        }
         weighed = telling_columns(sample.records, sample.known, _MOST_WEIGHED, progress=progress.quiet())
         self._usual = {index: usual_values(self._background.columns[index]) for index in weighed}
         weights = self._weigh(weighed, progress)
@@ -53,6 +52,11 @@ class Explainer:
         names = training.records.names
         self.influences = tuple(Influence(names[weighed[at]], float(weights[at])) for at in order)
         self._explaining = sorted(weighed[at] for at in order[:_MOST_EXPLAINING])
+        self._words = {
+            index: WordMerits(training.records, index, self._background.take(slice(1)))
+            for index in self._explaining
+            if isinstance(training.records.columns[index], TermColumn)
+        }
         self.notes: tuple[str, ...] = ()
         if len(names) > _MOST_EXPLAINING:
             self.notes = (f"Reasons are drawn from the {_MOST_EXPLAINING} most influential of {len(names):,} columns.",)
@@ -61,40 +65,45 @@ class Explainer:
         self, rows: Ints, progress: Progress = UNWATCHED, update: Update | None = None
     ) -> list[tuple[Reason, ...]]:
         """Return the reasons of some rows of the fitted table, strongest first."""
-        held_out = self._fitted.engine.held_out_
-        folds = held_out.folds[rows]
-        batches = [
-            (held_out.models[fold], members[block])
-            for fold in np.unique(folds)
-            for members in [np.flatnonzero(folds == fold)]
-            for block in blocks(len(members), self._rows_in_a_block())
-        ]
-
-        def explain_block(batch: tuple[Model, Ints]) -> list[tuple[Reason, ...]]:
-            model, picked = batch[0], rows[batch[1]]
-            records = self._fitted.training.records.take(picked)
-            return self._reasons(
-                update.applied_to(model) if update else model, records, self._fitted.table, picked, progress.quiet()
-            )
-
-        reasons: list[tuple[Reason, ...]] = [()] * len(rows)
-        for (_, positions), found in zip(batches, map_tasks(explain_block, batches, progress), strict=True):
-            for position, row_reasons in zip(positions, found, strict=True):
-                reasons[position] = row_reasons
-        return reasons
+        fitted, held_out = self._fitted, self._fitted.engine.held_out_
+        records = fitted.training.records.take(rows)
+        return self._explain(fitted.table, rows, records, held_out.models, held_out.folds[rows], update, progress)
 
     def explain_new(
         self, table: Table, records: Records, progress: Progress = UNWATCHED, update: Update | None = None
     ) -> list[tuple[Reason, ...]]:
         """Return the reasons for each row of another table, which the final model scores."""
+        rows = np.arange(len(records))
+        return self._explain(table, rows, records, [self._fitted.engine.model_], np.zeros_like(rows), update, progress)
 
-        def explain_block(block: slice) -> list[tuple[Reason, ...]]:
-            rows = np.arange(block.start, block.stop)
-            model = update.applied_to(self._fitted.engine.model_) if update else self._fitted.engine.model_
-            return self._reasons(model, records.take(block), table, rows, progress.quiet())
+    def _explain(
+        self,
+        table: Table,
+        rows: Ints,
+        records: Records,
+        models: Sequence[Model],
+        folds: Ints,
+        update: Update | None,
+        progress: Progress,
+    ) -> list[tuple[Reason, ...]]:
+        final, *models = (update.applied_to(each) if update else each for each in (self._fitted.engine.model_, *models))
+        merits = {index: words.of(records, final, progress.quiet()) for index, words in self._words.items()}
+        batches = [
+            members[block]
+            for fold in np.unique(folds)
+            for members in [np.flatnonzero(folds == fold)]
+            for block in blocks(len(members), self._rows_in_a_block())
+        ]
 
-        parts = map_tasks(explain_block, blocks(len(records), self._rows_in_a_block()), progress)
-        return [row_reasons for part in parts for row_reasons in part]
+        def explain_batch(batch: Ints) -> list[tuple[Reason, ...]]:
+            model = models[folds[batch[0]]]
+            return self._reasons(model, records.take(batch), merits, table, rows[batch], progress.quiet())
+
+        reasons: list[tuple[Reason, ...]] = [()] * len(rows)
+        for batch, found in zip(batches, map_tasks(explain_batch, batches, progress), strict=True):
+            for position, row_reasons in zip(batch, found, strict=True):
+                reasons[position] = row_reasons
+        return reasons
 
     def _rows_in_a_block(self) -> int:
         cells_for_a_row = 4 * len(self._explaining) * len(self._background.columns)
@@ -114,11 +123,11 @@ class Explainer:
         return weights / max(weights.sum(), 1e-300)
 
     def _reasons(
-        self, model: Model, records: Records, table: Table, rows: Ints, progress: Progress
+        self, model: Model, records: Records, merits: dict[int, Floats], table: Table, rows: Ints, progress: Progress
     ) -> list[tuple[Reason, ...]]:
         swaps = [
-            word_swaps(records, index, self._leanings[index])
-            if index in self._leanings
+            word_swaps(records, index, merits[index])
+            if index in merits
             else value_swaps(records, index, self._usual[index])
             for index in self._explaining
         ]
@@ -133,7 +142,8 @@ class Explainer:
                     if swap.words
                     else Reason(name, effect, cells.cell(rows[at]).strip(), standing=standings[at])
                 )
-        return [tuple(sorted(each, key=lambda reason: -abs(reason.effect))[:MOST_REASONS]) for each in found]
+        most = _MOST_WITH_WORDS if merits else MOST_REASONS
+        return [tuple(sorted(each, key=lambda reason: -abs(reason.effect))[:most]) for each in found]
 
 
 def _standings(column: Column, background: Column) -> list[Standing | None]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.features.records import (
     MISSING,
     CategoryColumn,
@@ -76,35 +76,16 @@ def _in_same_levels(column: CategoryColumn, usual: CategoryColumn) -> tuple[Cate
     return replace(column, values=column.values.astype(np.int32), levels=levels), stand_ins
 
 
-@dataclass(frozen=True, eq=False)
-class WordLeanings:
-    """How much more (or less) often known positives hold each word. It only picks which words are worth trying."""
-
-    terms: Terms
-    gaps: Floats
-
-    @classmethod
-    def of(cls, column: TermColumn, known: Mask) -> WordLeanings:
-        known_share, other_share = (
-            column.terms.cells_holding(column.values[part]) / max(part.sum(), 1) for part in (known, ~known)
-        )
-        return cls(column.terms, np.abs(np.sqrt(known_share) - np.sqrt(other_share)))
-
-    def for_words(self, terms: Terms) -> Floats:
-        if terms.words is self.terms.words:
-            return self.gaps
-        positions = np.array([self.terms.index.get(word, -1) for word in terms.words], dtype=np.int64)
-        return np.append(self.gaps, 0.0)[positions]
-
-
-def word_swaps(records: Records, index: int, leanings: WordLeanings) -> Swaps:
-    """Leave out, one at a time, each row's most telling words."""
+def word_swaps(records: Records, index: int, merits: Floats) -> Swaps:
+    """Leave out, one at a time, each row's words of most merit."""
     column = records.columns[index]
     assert isinstance(column, TermColumn)
-    counts, gaps = column.terms.counts[column.values], leanings.for_words(column.terms)
-    # A word that is as common on both sides, such as one that every cell has, is no reason.
-    held = [words[gaps[words] > 0] for words in np.split(counts.indices, counts.indptr[1:-1])]
-    tried = [words[np.argsort(-gaps[words], kind="stable")[:_WORDS_TRIED]] for words in held]
+    counts = column.terms.counts[column.values]
+    promise = np.split(merits[counts.indices] * (1 + np.log(counts.data)), counts.indptr[1:-1])
+    tried = [
+        words[np.argsort(-each, kind="stable")[: min(_WORDS_TRIED, np.count_nonzero(each))]]
+        for words, each in zip(np.split(counts.indices, counts.indptr[1:-1]), promise, strict=True)
+    ]
     subject_rows, left_out = np.repeat(np.arange(len(tried)), [len(words) for words in tried]), np.concatenate(tried)
     without = counts[subject_rows]
     without.data[without.indices == np.repeat(left_out, np.diff(without.indptr))] = 0

@@ -85,3 +85,11 @@ def test_the_closest_lookalike_of_a_copy_is_its_original():
     best, second, _ = Lookalikes(ranked(dataset_of(frame))[0].ranking).of(400)
     assert (best.row, best.similarity) == (original, pytest.approx(1))
     assert second.similarity < 1
+
+
+def test_a_row_confirmed_in_review_can_be_a_lookalike_but_not_its_own():
+    frame = labelled_frame()
+    original = frame.index[frame.known == ""][5]
+    frame.loc[400] = frame.loc[original]
+    frame.loc[400, "name"] = "copy"
+    assert Lookalikes(ranked(dataset_of(frame))[0].ranking).of(400, confirmed=[400, original])[0].row == original
