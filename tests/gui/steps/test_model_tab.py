@@ -31,6 +31,16 @@ def click_node(qtbot, tab, name):
     qtbot.mouseClick(view.viewport(), Qt.LeftButton, pos=view.mapFromScene(QPointF(box.x, box.y)))
 
 
+def test_a_response_curve_is_worked_out_when_chosen_even_after_reopening(qtbot, session):
+    tab = open_tab(qtbot, session, ModelTab, small_study())
+    choice = tab.influences.choice
+    assert not session.has_model
+    pick(qtbot, session, choice, choice.values[choice.findText("How the score moves with colour")])
+    wait_drawn(qtbot, tab.influences.view)
+    assert "red" in [label.get_text() for label in build_figure(tab.influences.view.chart).axes[0].get_xticklabels()]
+    check_fit_and_names(tab)
+
+
 def test_a_click_lights_the_neighbours_and_shows_the_probability_table(qtbot, session, tab):
     wait_drawn(qtbot, tab.distributions.view, tab.influences.view)
     check_fit_and_names(tab)

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QWidget
 
 from gpu_desktop.analysis.rank.result import Ranking
-from gpu_desktop.charts.bars import influence_charts
 from gpu_desktop.charts.distributions import distribution_charts
 from gpu_desktop.gui.shell.session import Session, Step
 from gpu_desktop.gui.steps.model.account_card import AccountCard
+from gpu_desktop.gui.steps.model.columns_card import ColumnsCard
 from gpu_desktop.gui.steps.model.graph_card import GraphCard
 from gpu_desktop.gui.steps.model.node_card import NodeCard
 from gpu_desktop.gui.steps.tab import Tab
@@ -26,7 +26,7 @@ class ModelTab(Tab):
         self.account = AccountCard()
         self.graph = GraphCard(session)
         self.distributions = ChartCard(session)
-        self.influences = ChartCard(session)
+        self.influences = ColumnsCard(session)
         self.node = NodeCard(session)
 
         self._charts = column((self.distributions, 1), (self.influences, 1))
@@ -55,7 +55,7 @@ class ModelTab(Tab):
         self._ranking = ranking
         density = ranking.density
         self.account.show_ranking(ranking)
-        self.influences.show_charts(*influence_charts(ranking))
+        self.influences.show_ranking(ranking)
         self.distributions.show_charts(*distribution_charts(ranking))
         # Without a graph, the two charts take its room, side by side.
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
@@ -71,8 +71,8 @@ class ModelTab(Tab):
             self._ranking = None
             self.graph.show_density(None)
             self.node.probabilities.forget()
-            for card in (self.distributions, self.influences):
-                card.show_charts()
+            self.distributions.show_charts()
+            self.influences.show_ranking(None)
 
     def choose(self, node: int | None) -> None:
         """Light up a column of the network and show its details, or go back to the charts."""
