@@ -6,6 +6,9 @@ from pathlib import Path
 
 from gpu_desktop.analysis.compare.job import compare
 from gpu_desktop.analysis.compare.result import DEFAULT_METHODS, CompareSettings, Comparison
+from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.stages import Stages
+from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError, listed, quoted
 from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, share, whole_number
 from gpu_desktop.cli.terminal import tell, terminal_progress, warn
@@ -13,6 +16,8 @@ from gpu_desktop.engines.registry import ENGINES, engine_class
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.export.comparison import comparison_tables, write_comparison
 from gpu_desktop.export.ranked import check_table_target
+from gpu_desktop.review.decisions_file import read_decisions
+from gpu_desktop.review.log import Review
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,6 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--hidden-share", type=share, metavar="X", help="your own figure for the share of positives among the unlabeled"
     )
     group.add_argument(
+        "--decisions", type=Path, action="append", default=[], metavar="FILE", help="marks that bear on that share"
+    )
+    group.add_argument(
         "--f-class",
         choices=("positive", "negative"),
         default="positive",
@@ -43,15 +51,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(flags: Namespace) -> None:
     methods, negative = tuple(flags.method or DEFAULT_METHODS), flags.f_class == "negative"
     options = _options(methods, flags.set)
-    inputs = [flags.table, flags.positives]
+    inputs = [flags.table, flags.positives, *flags.decisions]
     if flags.out is not None:
         check_table_target(flags.out, inputs)
     # A column that merely looks like true classes must not change the protocol unasked.
     settings = CompareSettings(
         methods, flags.seed, flags.hidden_share, use_truth=flags.truth is not None, options=options
     )
-    if settings.use_truth and flags.hidden_share is not None:
-        warn("--hidden-share is not used: with --truth nothing needs to be estimated.")
+    for flag, given in (("--hidden-share", flags.hidden_share is not None), ("--decisions", flags.decisions)):
+        if settings.use_truth and given:
+            warn(f"{flag} is not used: with --truth nothing needs to be estimated.")
 
     def tell_finished(so_far: Comparison) -> None:
         if so_far.pending and so_far.methods and so_far.methods[-1].name not in told:
@@ -62,7 +71,12 @@ def run(flags: Namespace) -> None:
     told: set[str] = set()
     with terminal_progress() as progress:
         dataset = dataset_from_flags(flags, progress.part(0, 0.05))
-        comparison = compare(dataset, settings, progress.part(0.05, 1), tell_finished)
+        stages, review = Stages(), Review()
+        for path in flags.decisions:
+            table = stages.prepared(dataset, progress.quiet()).table
+            review = review.deciding(read_decisions(path, table, dataset.id_column, progress.quiet()))
+        study = Study(dataset, RunSettings(seed=flags.seed), review=review)
+        comparison = compare(dataset, settings, progress.part(0.05, 1), tell_finished, study, stages)
     failures = [f"{failure.title} failed. {failure.message}" for failure in comparison.failures]
     if not comparison.methods:
         raise InputError(f"No method finished. {failures[0]}")

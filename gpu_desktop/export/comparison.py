@@ -10,8 +10,10 @@ from gpu_desktop.analysis.compare.result import Comparison, Figures, MethodResul
 from gpu_desktop.export.output import CsvOptions, NumberOutput, TextOutput
 from gpu_desktop.export.ranked import write_table
 from gpu_desktop.tables.table import TextColumn
+from gpu_desktop.validation.assessment import TOP_SHARES
 
 Cell = str | int | float | None
+_HELD_OUT = {"space": "Held out by place", "time": "Held out by time"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class ComparisonTable:
 def comparison_tables(comparison: Comparison, negative: bool = False) -> list[ComparisonTable]:
     """Return the measures, the F-scores by share and, given rivals, the wins and ties; by the F-score of one class."""
     tables = [_measures_table(comparison, negative), _shares_table(comparison, negative)]
+    if comparison.scheme in _HELD_OUT:
+        tables.insert(1, _held_out_table(comparison))
     return [*tables, _wins_table(comparison, negative)] if len(comparison.methods) > 1 else tables
 
 
@@ -81,6 +85,22 @@ def _measures_table(comparison: Comparison, negative: bool) -> ComparisonTable:
     )
 
 
+def _held_out_table(comparison: Comparison) -> ComparisonTable:
+    return ComparisonTable(
+        f"{_HELD_OUT[comparison.scheme]}: positives against the other rows, and the share of them at the top",
+        ("Method", "AUC", "On random folds", *(f"In the top {share:.0%}" for share in TOP_SHARES)),
+        tuple((method.title, *_held_out(comparison, method).values()) for method in comparison.methods),
+    )
+
+
+def _held_out(comparison: Comparison, method: MethodResult) -> dict[str, Cell]:
+    if method.rates is None or comparison.scheme not in _HELD_OUT:
+        return {}
+    captured = np.interp(TOP_SHARES, comparison.chance, method.curves.recovered).tolist()
+    tops = {f"in_top_{100 * share:.0f}": found for share, found in zip(TOP_SHARES, captured, strict=True)}
+    return {"held_out_auc": method.rates.auc, "random_split_auc": method.rates.random_auc, **tops}
+
+
 def _shares_table(comparison: Comparison, negative: bool) -> ComparisonTable:
     measure = "F-score" if comparison.with_truth else "Estimated F-score"
     return ComparisonTable(
@@ -120,7 +140,7 @@ def _records(comparison: Comparison, negative: bool) -> list[dict[str, Cell]]:
             record |= {field.name: measure.value, f"{field.name}_spread": measure.spread}
         for share, figures in zip(comparison.shares, result.by_share, strict=False):  # the ceiling has none
             record[f"f_{side}_at_{100 * share:.0f}"] = figures.f_score(negative).value
-        return record
+        return record | _held_out(comparison, result)
 
     records = [measured(method) for method in comparison.methods]
     for index, record in enumerate(records):

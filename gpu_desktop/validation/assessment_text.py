@@ -17,16 +17,19 @@ def assessment_sentences(assessment: Assessment) -> list[str]:
     sentences = [_UNUSABLE[axis] for axis in assessment.unusable]
     if assessment.random_auc is None:
         return sentences
-    tested = "on later rows than it learned from" if assessment.scheme == "time" else "away from where it learned"
-    flattered = assessment.random_auc - assessment.auc >= _NOTICEABLE
-    contrast = "a random split would have flattered it with" if flattered else "a random split gives"
     shares, tops = (_in_words([f"{share:.0%}" for share in each]) for each in (assessment.captured, TOP_SHARES))
     return [
-        f"Tested {tested}, the model has an AUC of {assessment.auc:.2f} (0.5 is chance); "
-        f"{contrast} {assessment.random_auc:.2f}.",
+        contrast_sentence(assessment.scheme, assessment.auc, assessment.random_auc),
         f"The top {tops} of the unlabeled rows reach {shares} of the held-out known positives.",
         *sentences,
     ]
+
+
+def contrast_sentence(scheme: str, auc: float, random_auc: float, subject: str = "the model") -> str:
+    tested = "on later rows than it learned from" if scheme == "time" else "away from where it learned"
+    contrast = "would have flattered it with" if random_auc - auc >= _NOTICEABLE else "gives"
+    found = f"Tested {tested}, {subject} has an AUC of {auc:.2f} (0.5 is chance)"
+    return f"{found}; a random split {contrast} {random_auc:.2f}."
 
 
 def scheme_sentences(scheme: str, blocks: Blocks | None) -> list[str]:

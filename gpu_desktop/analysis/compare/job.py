@@ -1,41 +1,34 @@
 """The comparison job: several methods, cross-validated on the same folds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from gpu_desktop.analysis.compare.figures import Evaluation, Measured, Predictions
+from gpu_desktop.analysis.compare.figures import ESTIMATES, NO_LEADERBOARD, method_result, with_estimate, with_methods
 from gpu_desktop.analysis.compare.plan import Plan, plan_with_truth, plan_without_truth
-from gpu_desktop.analysis.compare.result import CompareSettings, Comparison, Failure, MethodResult
+from gpu_desktop.analysis.compare.rates import Predictions, count_rates
+from gpu_desktop.analysis.compare.result import CompareSettings, Comparison, Failure, Rates
+from gpu_desktop.analysis.rank.job import rank
+from gpu_desktop.analysis.rank.result import RunSettings
+from gpu_desktop.analysis.rank.stages import Stages
+from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.classifiers import classifier_name, fit_classifier
 from gpu_desktop.engines.matrix_rows import ClassifierModel, encode_rows
-from gpu_desktop.engines.registry import DEFAULT_ENGINE, build_engine
-from gpu_desktop.estimates.estimate import estimate
-from gpu_desktop.features.prepare import prepare
+from gpu_desktop.engines.registry import build_engine
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.regression.platt import PlattLine
+from gpu_desktop.review.log import Review
+from gpu_desktop.validation.assessment import random_auc
 from gpu_desktop.validation.cross_fitting import Learner, Model, cross_fit
 
-_FALLBACK_ENGINE = "pnb"  # estimates the hidden share if the default method fails
 _CEILINGS = ("linear-svm", "forest")
-_LARGEST_ESTIMATE = 0.9  # corrections divide by what is left
 _METHODS_START = 0.12  # on the progress bar
-
-
-@dataclass(frozen=True, eq=False)
-class _Basis:
-    """What every method is measured against."""
-
-    evaluation: Evaluation
-    notes: tuple[str, ...]
-    ceiling: MethodResult | None = None
-    reference: tuple[str, Predictions] | None = None  # the method behind the hidden share, with all labels
 
 
 def compare(
@@ -43,42 +36,53 @@ def compare(
     settings: CompareSettings,
     progress: Progress = UNWATCHED,
     on_partial: Callable[[Comparison], None] | None = None,
+    study: Study | None = None,
+    stages: Stages | None = None,
 ) -> Comparison:
-    """Cross-validate the chosen methods. `on_partial` gets the comparison so far each time one finishes or fails."""
-    engines = _engines(settings)
-    prepared = prepare(dataset, progress.stage("Preparing the table", 0, 0.03))
+    """Cross-validate the chosen methods. `on_partial` gets the comparison so far each time one finishes or fails.
+
+    Without true classes, the hidden share is that of the `study`'s list, which is made first if it has none.
+    """
+    engines, stages = _engines(settings), stages or Stages()
+    prepared = stages.prepared(dataset, progress.stage("Preparing the table", 0, 0.03))
+    start = progress.part(0.03, _METHODS_START)
     if settings.use_truth and prepared.truth is not None and prepared.truth_given is not None:
         plan = plan_with_truth(prepared.training, prepared.truth, prepared.truth_given, settings.seed)
-        basis = _true_basis(plan, settings.seed, progress.stage("Learning with true labels", 0.03, _METHODS_START))
+        comparison = _with_ceiling(_begun(plan, settings), plan, start.stage("Learning with true labels"))
     else:
         plan = plan_without_truth(prepared.training, settings.seed)
-        basis = _estimated_basis(plan, settings, progress.part(0.03, _METHODS_START))
-    basis = replace(basis, notes=(*plan.notes, *basis.notes, *(note.message for note in prepared.notes)))
+        study = study or Study(dataset, RunSettings(seed=settings.seed))
+        comparison = _with_hidden_share(_begun(plan, settings), replace(study, dataset=dataset), stages, start)
+    comparison = replace(comparison, protocol=(*comparison.protocol, *(note.message for note in prepared.notes)))
 
-    finished: list[Measured] = []
+    finished: list[tuple[str, str, Rates]] = []
     failures: list[Failure] = []
     edges = np.linspace(_METHODS_START, 1, len(engines) + 1)
     for index, (name, engine) in enumerate(engines.items()):
         stretch = progress.stage(f"Testing {engine.title} ({index + 1} of {len(engines)})", *edges[index : index + 2])
         try:
-            finished.append(_test_method(name, engine, basis, settings, stretch))
+            finished.append((name, engine.title, _test_method(engine.learn, plan, settings.seed, stretch)))
         except Cancelled:
             raise
         except Exception as error:  # noqa: BLE001  # kept in the result, so that the other methods are not lost
             failures.append(Failure(name, engine.title, _message(error)))
-        comparison = _comparison(settings, basis, finished, failures, pending=tuple(engines)[index + 1 :])
+        comparison = replace(comparison, failures=tuple(failures), pending=tuple(engines)[index + 1 :])
+        comparison = with_methods(comparison, finished)
         if on_partial is not None:
             on_partial(comparison)
     return comparison
 
 
 def cross_validate(learn: Learner, plan: Plan, share: float, seed: int, progress: Progress) -> Predictions:
-    def learn_from_share(training: TrainingSet, seed: int, progress: Progress) -> Model:
-        return learn(plan.with_share(training, share, seed), seed, progress)
-
-    held_out = cross_fit(learn_from_share, plan.rows, plan.splits, seed, progress)
+    held_out = cross_fit(partial(_learn_from_share, learn, plan, share), plan.rows, plan.splits, seed, progress)
     thresholds = np.array([model.threshold for model in held_out.models])
     return Predictions(held_out.scores, held_out.scores > thresholds[held_out.folds])
+
+
+def _learn_from_share(
+    learn: Learner, plan: Plan, share: float, training: TrainingSet, seed: int, progress: Progress
+) -> Model:
+    return learn(plan.with_share(training, share, seed), seed, progress)
 
 
 def _engines(settings: CompareSettings) -> dict[str, Engine]:
@@ -92,59 +96,62 @@ def _engines(settings: CompareSettings) -> dict[str, Engine]:
     return {name: build_engine(name, settings.options.get(name, {})) for name in settings.methods}
 
 
-def _test_method(name: str, engine: Engine, basis: _Basis, settings: CompareSettings, progress: Progress) -> Measured:
-    plan, predictions = basis.evaluation.plan, {}
-    if basis.reference is not None and basis.reference[0] == name and not settings.options.get(name):
-        predictions[1.0] = basis.reference[1]
-    shares = [share for share in plan.shares if share not in predictions]
-    for index, share in enumerate(shares):
-        stretch = progress.part(index / len(shares), (index + 1) / len(shares))
-        predictions[share] = cross_validate(engine.learn, plan, share, settings.seed, stretch)
-    return basis.evaluation.measure(name, engine.title, predictions)
-
-
-def _estimated_basis(plan: Plan, settings: CompareSettings, progress: Progress) -> _Basis:
-    """Settle one hidden share for all. With its own, a method would gain by overestimating it."""
-    estimates = "F-score, precision and AUC are estimates. They assume that the known positives are typical of all"
-    if (share := settings.hidden_share) is not None:
-        return _Basis(
-            Evaluation(plan, share), (f"{estimates}, and your figure: {share:.1%} of the unlabeled rows are positive.",)
-        )
-
-    progress, notes = progress.stage("Estimating the hidden share"), []
-    try:
-        name, engine = DEFAULT_ENGINE, build_engine(DEFAULT_ENGINE, {})
-        predictions = cross_validate(engine.learn, plan, 1.0, settings.seed, progress)
-    except Cancelled:
-        raise
-    except Exception as error:  # noqa: BLE001  # reported in the notes; the other methods can still be compared
-        name, engine = _FALLBACK_ENGINE, build_engine(_FALLBACK_ENGINE, {})
-        predictions = cross_validate(engine.learn, plan, 1.0, settings.seed, progress)
-        notes.append(f"{engine.title} estimated that share, as the recommended method failed: {_message(error)}")
-    hidden = estimate(predictions.scores[plan.positives], predictions.scores[plan.listed], seed=settings.seed)
-    share = float(np.clip(hidden.share, 1 / plan.list_length, _LARGEST_ESTIMATE))
-    low, high = np.divide([hidden.hidden.low, hidden.hidden.high], plan.listed.sum())
-    assumed = (
-        f"{estimates}, and that {share:.1%} of the unlabeled rows are positive (estimated once for all methods; "
-        f"it could be {min(low, share):.1%} to {max(high, share):.1%})."
+def _begun(plan: Plan, settings: CompareSettings) -> Comparison:
+    return Comparison(
+        settings=settings,
+        with_truth=plan.with_truth,
+        fold_count=plan.fold_count,
+        shares=plan.shares,
+        curve_share=plan.curve_share,
+        positive_share=float((plan.positives & plan.listed).sum() / plan.listed.sum()),
+        top_k=plan.top_k,
+        chance=plan.top_k / plan.list_length,
+        methods=(),
+        failures=(),
+        pending=settings.methods,
+        ceiling=None,
+        positive=NO_LEADERBOARD,
+        negative=NO_LEADERBOARD,
+        protocol=plan.notes,
+        scheme=plan.scheme,
     )
-    return _Basis(Evaluation(plan, share), (assumed, *notes), reference=(name, predictions))
 
 
-def _true_basis(plan: Plan, seed: int, progress: Progress) -> _Basis:
-    evaluation = Evaluation(plan, float(plan.positives.sum() / plan.listed.sum()))
+def _test_method(learn: Learner, plan: Plan, seed: int, progress: Progress) -> Rates:
+    also_at_random = plan.scheme in ("space", "time")
+    edges = np.linspace(0, 1, len(plan.shares) + also_at_random + 1)
+    by_share = {
+        share: cross_validate(learn, plan, share, seed, progress.part(*edges[index : index + 2]))
+        for index, share in enumerate(plan.shares)
+    }
+    learn = partial(_learn_from_share, learn, plan, plan.curve_share)
+    at_random = random_auc(learn, plan.rows, seed, progress.part(*edges[-2:])) if also_at_random else None
+    return count_rates(plan, by_share, at_random)
+
+
+def _with_hidden_share(comparison: Comparison, study: Study, stages: Stages, progress: Progress) -> Comparison:
+    share = comparison.settings.hidden_share
+    if study.ranking is None or study.ranking.dataset != study.dataset:
+        review = study.review if study.ranking is None else Review()  # another table's marks name other rows
+        if share is not None and not review.by_row:
+            assumption = f"{ESTIMATES}, and your own figure: {share:.1%} of the unlabeled rows are positive."
+            return replace(comparison, positive_share=share, assumption=assumption)
+        ranking, _ = rank(study.dataset, study.settings, progress, stages.prepared(study.dataset, progress.quiet()))
+        study = Study(study.dataset, study.settings, ranking, review=review)
+    return with_estimate(comparison, stages.listing(replace(study, own_share=share), progress.quiet()).estimate)
+
+
+def _with_ceiling(comparison: Comparison, plan: Plan, progress: Progress) -> Comparison:
     results = {}
     for index, classifier in enumerate(_CEILINGS):
         stretch = progress.part(index / len(_CEILINGS), (index + 1) / len(_CEILINGS))
-        predictions = cross_validate(partial(_learn_from_truth, classifier), plan, 1.0, seed, stretch)
-        results[classifier] = evaluation.measure(
-            "ceiling", "Given all true labels", dict.fromkeys(plan.shares, predictions)
-        ).result
-    best = max(
-        results, key=lambda name: results[name].figures.f_positive.value + results[name].figures.f_negative.value
-    )
+        learn = partial(_learn_from_truth, classifier)
+        predictions = cross_validate(learn, plan, 1.0, comparison.settings.seed, stretch)
+        rates = count_rates(plan, dict.fromkeys(plan.shares, predictions))
+        results[classifier] = method_result(comparison, "ceiling", "Given all true labels", rates)
+    best = max(results, key=lambda name: sum(results[name].figures.f_score(side).value for side in (False, True)))
     note = f"The ceiling is an ordinary classifier, {classifier_name(best)}, that learned from every row's true class."
-    return _Basis(evaluation, (note,), ceiling=replace(results[best], by_share=()))
+    return replace(comparison, ceiling=replace(results[best], by_share=()), protocol=(*comparison.protocol, note))
 
 
 def _learn_from_truth(classifier: str, training: TrainingSet, seed: int, progress: Progress) -> Model:
@@ -160,30 +167,3 @@ def _message(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "The computer ran out of memory. Close other programs, or use fewer columns."
     return f"An unexpected error stopped it ({type(error).__name__}: {error})."
-
-
-def _comparison(
-    settings: CompareSettings,
-    basis: _Basis,
-    finished: list[Measured],
-    failures: list[Failure],
-    pending: tuple[str, ...],
-) -> Comparison:
-    evaluation, plan = basis.evaluation, basis.evaluation.plan
-    return Comparison(
-        settings=settings,
-        with_truth=plan.with_truth,
-        fold_count=plan.fold_count,
-        shares=plan.shares,
-        curve_share=plan.curve_share,
-        positive_share=evaluation.share,
-        top_k=evaluation.top_k,
-        chance=evaluation.top_k / plan.list_length,
-        methods=tuple(method.result for method in finished),
-        failures=tuple(failures),
-        pending=pending,
-        ceiling=basis.ceiling,
-        positive=evaluation.leaderboard(finished, negative=False),
-        negative=evaluation.leaderboard(finished, negative=True),
-        notes=basis.notes,
-    )

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gpu_desktop.base.arrays import Mask
+from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import InputError, counted
 from gpu_desktop.base.parallel import task_seed
 from gpu_desktop.engines.base import check_training
 from gpu_desktop.features.training import TrainingSet
+from gpu_desktop.validation.assessment_text import scheme_sentences
 from gpu_desktop.validation.splitters.base import Split
 from gpu_desktop.validation.splitters.registry import splitter_for
 
@@ -25,6 +26,7 @@ class Plan:
 
     rows: TrainingSet
     with_truth: bool
+    scheme: str
     splits: list[Split]  # which test only the rows below
     positives: Mask  # the rows on which recall is measured
     listed: Mask  # the rows that a method is asked to search, or a random sample of them
@@ -36,8 +38,9 @@ class Plan:
         return PAPER_SHARES if self.with_truth else OWN_SHARES
 
     @property
-    def headline_shares(self) -> tuple[float, ...]:
-        return PAPER_SHARES if self.with_truth else OWN_SHARES[-1:]
+    def top_k(self) -> Ints:
+        steps = np.concatenate([np.geomspace(1, self.list_length, 80), np.linspace(1, self.list_length, 120)])
+        return np.unique(steps.round().astype(np.int64))
 
     @property
     def curve_share(self) -> float:
@@ -96,13 +99,17 @@ def _plan(rows: TrainingSet, with_truth: bool, positives: Mask, listed: Mask, mo
     sides = (rows.known, rows.unlabeled)
     units = [int(side.sum()) if rows.groups is None else len(np.unique(rows.groups[side])) for side in sides]
     count = max(min(PAPER_FOLDS if with_truth else OWN_FOLDS, *units), 2)
-    notes = [] if rows.groups is None else ["The rows of each group were held out together."]
+    splitter = splitter_for(rows)
+    notes = scheme_sentences(splitter.name, splitter.blocks(rows, count))
+    measured = splitter.measured(rows)
+    positives, listed = positives & measured, listed & measured
     length = int(listed.sum())
     if length > most:
         listed = np.isin(np.arange(len(rows)), (order := rows.shuffled(task_seed(seed, 0)))[listed[order]][:most])
         notes.append(f"Methods were tested on a random {most:,} of the {length:,} rows, and given all to learn from.")
-    splits = [Split(train, test & (positives | listed)) for train, test in splitter_for(rows).split(rows, count, seed)]
-    plan = Plan(rows, with_truth, splits, positives, listed, length, tuple(notes))
+    splits = [Split(train, test & (positives | listed)) for train, test in splitter.split(rows, count, seed)]
+    splits = [split for split in splits if split.test.any()]
+    plan = Plan(rows, with_truth, splitter.name, splits, positives, listed, length, tuple(notes))
     if not plan.measured_folds:
         raise InputError(
             "No fold holds both positives and other rows, so nothing can be measured. "

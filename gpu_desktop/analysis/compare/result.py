@@ -50,12 +50,24 @@ class Curves:
 
 
 @dataclass(frozen=True, eq=False)
+class Rates:
+    """Along the last axis: recall, the share flagged, the plain AUC, and the share of positives if it is known."""
+
+    by_fold: Floats  # by share labelled, then by fold
+    pooled: Floats  # by share labelled
+    recovered: Floats  # as in `Curves`
+    auc: float  # of held-out positives against the other rows, at `Comparison.curve_share`
+    random_auc: float | None  # the same on random folds, where rows were held out by place or time
+
+
+@dataclass(frozen=True, eq=False)
 class MethodResult:
     name: str
     title: str
     figures: Figures  # with true classes, the mean over all shares; without, with all known positives in use
     by_share: tuple[Figures, ...]  # for each of `Comparison.shares`; empty for the ceiling
     curves: Curves  # at `Comparison.curve_share`
+    rates: Rates | None = None  # None in a project of the first format
 
 
 @dataclass(frozen=True)
@@ -98,7 +110,13 @@ class Comparison:
     ceiling: MethodResult | None  # an ordinary classifier given the true classes
     positive: Leaderboard
     negative: Leaderboard
-    notes: tuple[str, ...]  # how it was measured, what it assumes and what was sampled, in plain sentences
+    protocol: tuple[str, ...]  # how it was measured and what was sampled, in plain sentences
+    assumption: str = ""  # where the hidden share comes from
+    scheme: str = "random"  # the splitter's name
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (self.assumption, *self.protocol) if self.assumption else self.protocol
 
     def leaderboard(self, negative: bool) -> Leaderboard:
         return self.negative if negative else self.positive

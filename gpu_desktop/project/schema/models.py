@@ -9,6 +9,7 @@ from gpu_desktop.analysis.compare.result import (
     Leaderboard,
     Measure,
     MethodResult,
+    Rates,
 )
 from gpu_desktop.densities.network import BayesianNetwork
 from gpu_desktop.engines.density_view import Arc, Component, DensityView
@@ -26,9 +27,10 @@ FIELDS: dict[type, str] = {
     BayesianNetwork: "cardinalities parents tables",
     Arc: "parent child strength",
     Comparison: "settings with_truth fold_count shares curve_share positive_share top_k chance methods failures "
-    "pending ceiling positive negative notes",
+    "pending ceiling positive negative notes:protocol assumption scheme",
     CompareSettings: "methods seed hidden_share use_truth options",
-    MethodResult: "name title figures by_share curves",
+    MethodResult: "name title figures by_share curves rates",
+    Rates: "by_fold pooled recovered auc random_auc",
     Figures: "f_positive f_negative precision recall flagged auc",
     Measure: "value spread",
     Curves: "recall false_alarms precision recovered",

@@ -5,17 +5,20 @@ import pytest
 from sklearn.metrics import f1_score, roc_auc_score
 
 from gpu_desktop import make_engine
-from gpu_desktop.analysis.compare import job
 from gpu_desktop.analysis.compare import plan as compare_plan
+from gpu_desktop.analysis.compare.figures import with_estimate
 from gpu_desktop.analysis.compare.job import compare, cross_validate
 from gpu_desktop.analysis.compare.plan import plan_with_truth, plan_without_truth
 from gpu_desktop.analysis.compare.result import CompareSettings
+from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.base.errors import Cancelled, InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.engines.baselines.ptan import PTAN
+from gpu_desktop.export.comparison import comparison_tables
 from gpu_desktop.features.prepare import prepare
 from tests.comparisons import small_comparison
-from tests.studies import dataset_of, labelled_frame
+from tests.studies import dataset_of, labelled_frame, listed, ranked, reviewed
+from tests.validation.test_splitters import clumped
 
 FRAME = labelled_frame()
 TASK = dataset_of(FRAME)
@@ -58,12 +61,12 @@ def test_estimates_come_near_the_truth_given_the_true_share():
     dataset = dataset_of(labelled_frame(rows=2000))
     result = compare(dataset, ESTIMATED)
     prepared = prepare(dataset)
-    listed = prepared.training.unlabeled
+    rows = prepared.training.unlabeled
     calls = cross_validate(make_engine("pnb").learn, plan_without_truth(prepared.training, 0), 1.0, 0, UNWATCHED)
-    figures, truth = result.methods[0].figures, prepared.truth[listed]
+    figures, truth = result.methods[0].figures, prepared.truth[rows]
     assert result.positive_share == pytest.approx(truth.mean(), abs=0.06)
-    assert figures.f_positive.value == pytest.approx(f1_score(truth, calls.called[listed]), abs=0.08)
-    assert figures.auc.value == pytest.approx(roc_auc_score(truth, calls.scores[listed]), abs=0.04)
+    assert figures.f_positive.value == pytest.approx(f1_score(truth, calls.called[rows]), abs=0.08)
+    assert figures.auc.value == pytest.approx(roc_auc_score(truth, calls.scores[rows]), abs=0.04)
     assert result.ceiling is None and "estimates" in " ".join(result.notes)
 
 
@@ -85,13 +88,39 @@ def test_says_which_methods_are_too_close():
 
 def test_a_failure_loses_nothing_and_results_come_one_by_one(monkeypatch):
     monkeypatch.setattr(PTAN, "learn", break_down)
-    monkeypatch.setattr(job, "DEFAULT_ENGINE", "ptan")
     partials = []
-    result = compare(TASK, CompareSettings(("ptan", "pnb", "apnb"), use_truth=False), on_partial=partials.append)
+    result = compare(TASK, replace(ESTIMATED, methods=("ptan", "pnb", "apnb")), on_partial=partials.append)
     assert [(len(part.methods), part.pending) for part in partials] == [(0, ("pnb", "apnb")), (1, ("apnb",)), (2, ())]
     assert partials[0].positive.best is None
     assert result.failures[0].name == "ptan" and "no luck" in result.failures[0].message
-    assert any("recommended method failed" in note for note in result.notes)
+
+
+def test_the_hidden_share_is_the_lists_own_and_follows_its_marks():
+    study, _ = ranked(TASK)
+    marked = reviewed(study, study.ranking.rows[::6])
+    settings = replace(ESTIMATED, methods=("pnb", "ptan"), hidden_share=None)
+    before, after = (compare(TASK, settings, study=each) for each in (study, marked))
+    estimate = listed(marked).estimate
+    assert before.positive_share == listed(study).estimate.share != after.positive_share == estimate.first_share
+    assert f"about {estimate.tally.confirmed + estimate.hidden.estimate} (" in after.notes[0]
+    followed = with_estimate(before, estimate)
+    assert followed.methods[1].figures == after.methods[1].figures != before.methods[1].figures
+    assert (followed.notes, followed.positive.verdict) == (after.notes, after.positive.verdict)
+    # Without a list, it makes the one that the same settings and marks would give.
+    assert compare(TASK, settings, study=replace(marked, ranking=None)).positive_share == after.positive_share
+
+
+@pytest.mark.parametrize("axis", ["places", "times"])
+def test_places_and_times_are_held_out_beside_a_random_split(axis, monkeypatch):
+    training = clumped()
+    if axis == "times":
+        times = np.where(training.known, np.arange(1000) // 10, np.arange(1000) % 20) * 1.0
+        training = replace(training, places=None, times=times)
+    monkeypatch.setattr(Stages, "prepared", lambda *_: replace(prepare(TASK), training=training))
+    result = compare(TASK, replace(ESTIMATED, methods=("ptan",)))
+    ((_, area, at_random, *tops),) = comparison_tables(result)[1].rows
+    assert area < 0.65 < 0.85 < at_random and tops == sorted(tops) and tops[-1] < 0.3
+    assert f"flattered it with {at_random:.2f}" in result.positive.verdict
 
 
 def test_a_cancel_is_no_failure():

@@ -8,8 +8,10 @@ from gpu_desktop.gui.steps.compare.tab import CompareTab
 from gpu_desktop.gui.widgets.dialogs import answering
 from gpu_desktop.tables.columns.spec import Role
 from tests.comparisons import small_comparison
+from tests.gui.conftest import settle
 from tests.gui.result_tabs import check_fit_and_names, click, open_tab, pick, wait_drawn
 from tests.shown_studies import small_study
+from tests.studies import listed, reviewed
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def test_results_come_one_by_one_and_a_failure_keeps_the_others(qtbot, session, 
     monkeypatch.setattr(ENGINES["pulce"], "learn", fail)
     tab = open_tab(qtbot, session, CompareTab, replace(small_study(), own_share=0.3))
     seen = []
-    session.changed.connect(lambda: seen.append(len(tab.results.comparison.methods)))
+    session.changed.connect(lambda: seen.append(len(session.study.comparison.methods)))
     tab.methods.tick(())
     assert not tab.methods.start_button.isEnabled()
     tab.methods.tick(("pnb", "ptan", "pulce"))
@@ -38,6 +40,16 @@ def test_results_come_one_by_one_and_a_failure_keeps_the_others(qtbot, session, 
     assert tab.results.basis.text().startswith("Estimates")
     assert tab.methods.start_button.isEnabled()
     check_fit_and_names(tab)
+
+
+def test_estimated_figures_follow_the_marks(qtbot, session):
+    study = replace(small_study(), comparison=small_comparison(False), compared_dataset=small_study().dataset)
+    tab = open_tab(qtbot, session, CompareTab, study)
+    before = tab.results.comparison
+    session.update(review=reviewed(study, study.ranking.rows[::6]).review)
+    settle(qtbot, session)
+    assert before.positive_share == listed(study).estimate.share
+    assert tab.results.comparison.positive_share == listed(session.study).estimate.first_share != before.positive_share
 
 
 def test_either_class_can_be_shown_and_is_named(qtbot, session, tab):

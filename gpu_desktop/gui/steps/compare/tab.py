@@ -1,9 +1,13 @@
 """Tab 6: can I trust it?"""
 
+from functools import partial
+
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from gpu_desktop.analysis.compare.figures import with_estimate
 from gpu_desktop.analysis.compare.job import compare
 from gpu_desktop.analysis.compare.result import DEFAULT_METHODS, Comparison
+from gpu_desktop.base.progress import Progress
 from gpu_desktop.gui.shell.session import Session, Step
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.compare.methods_card import MethodsCard
@@ -29,6 +33,7 @@ class CompareTab(Tab):
         super().__init__(session)
         self.methods = MethodsCard(session)
         self.results = ResultsCard(session)
+        self._asked: tuple[object, ...] = ()
         self._invitation = EmptyState(self.icon)
         self._stack = QStackedWidget()
         self._stack.addWidget(Card("", self._invitation))
@@ -47,7 +52,7 @@ class CompareTab(Tab):
     def refresh(self) -> None:
         study, is_running = self.session.study, self.session.worker.find("compare") is not None
         self.methods.refresh()
-        self.results.show_comparison(study.comparison, is_running)
+        self._show_figures(is_running)
         self._invitation.say(*(_WAITING if is_running else _INVITATION))
         self._stack.setCurrentIndex(int(study.comparison is not None))
         if study.comparison_is_stale and not is_running:
@@ -57,23 +62,49 @@ class CompareTab(Tab):
             self.out_of_date.hide()
 
     def forget(self) -> None:
+        self.session.lookups.cancel(self.session.lookups.find("figures"))
+        self._asked = ()
         self.results.show_comparison(None)
 
     def start(self) -> None:
-        dataset, settings = self.session.dataset, self.methods.settings()
+        study, stages = self.session.study, self.session.stages
+        dataset, settings = study.dataset, self.methods.settings()
 
         def keep(comparison: Comparison) -> None:
             self.session.update(comparison=comparison, compared_dataset=dataset)
 
         job: Job = Job(
             "Comparing methods",
-            lambda progress: compare(dataset, settings, progress, job.send),
+            lambda progress: compare(dataset, settings, progress, job.send, study, stages),
             keep,
             partial=keep,
             key="compare",
         )
         self.session.notify("")
         self.session.worker.start(job)
+
+    def _show_figures(self, is_running: bool) -> None:
+        """Estimated figures follow the list's estimate, which every mark moves."""
+        study, lookups, stages = self.session.study, self.session.lookups, self.session.stages
+        asked = (study.comparison, study.ranking, study.review, study.frozen_at, study.own_share, is_running)
+        if asked == self._asked:
+            return
+        self._asked, comparison = asked, study.comparison
+        lookups.cancel(lookups.find("figures"))
+        show = partial(self.results.show_comparison, is_running=is_running)
+        if (
+            comparison is None
+            or comparison.with_truth
+            or not study.ranking
+            or study.ranking.dataset != study.compared_dataset
+        ):
+            show(comparison)
+            return
+
+        def work(progress: Progress) -> Comparison:
+            return with_estimate(comparison, stages.listing(study, progress).estimate)
+
+        lookups.start(Job("", work, show, key="figures"))
 
     def _follow_worker(self) -> None:
         if self.isVisible() and self.waiting_for() is None:
