@@ -13,7 +13,6 @@ from gpu_desktop.base.files import check_target
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.inputs import whole_number
 from gpu_desktop.cli.terminal import tell, warn
-from gpu_desktop.estimates.stopping import stopping
 from gpu_desktop.export.candidates import write_candidates
 from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.export.ranked import check_table_target
@@ -83,7 +82,7 @@ def tell_result(listing: Listing) -> None:
     answer = verdict(listing)
     tell("\n".join(filter(None, (answer.headline, answer.hidden, answer.assumption, answer.caution, answer.actual))))
     if listing.revision.marked:
-        tell(stopping_text(stopping(listing.estimate, listing.study.recall_target)))
+        tell(stopping_text(listing.stopping))
 
 
 def csv_options(flags: Namespace) -> CsvOptions:

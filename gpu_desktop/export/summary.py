@@ -6,7 +6,6 @@ from pathlib import Path
 
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.files import atomic_write
-from gpu_desktop.estimates.stopping import stopping
 from gpu_desktop.review.log import Mark
 
 _TOPS = (10, 20, 50, 100, 200, 500, 1000)
@@ -15,7 +14,7 @@ _TOPS = (10, 20, 50, 100, 200, 500, 1000)
 def write_summary(target: Path, listing: Listing, with_spot_checks: bool = False) -> None:
     ranking, counts = listing.ranking, listing.estimate
     tops = [top for top in _TOPS if top <= len(listing.rows) and counts.can_promise]
-    stop = stopping(counts, listing.study.recall_target)
+    stop = listing.stopping
     summary = {
         "known": len(ranking.known_rows) + sum(mark is Mark.CONFIRMED for _, mark in listing.revision.marked),
         "unlabeled": len(listing.rows),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from gpu_desktop.base.arrays import Ints
 from gpu_desktop.estimates import evidence
 from gpu_desktop.estimates.estimate import Estimate, estimate
 from gpu_desktop.estimates.spot_checks import draw_spot_checks
+from gpu_desktop.estimates.stopping import Stopping, stopping
 from gpu_desktop.review.log import Mark, SpotChecks
 
 OFF_THE_LIST = -1
@@ -57,6 +59,15 @@ class Listing:
             seed=ranking.settings.seed,
         )
         return cls(study, ranking, revision, rows, positions, counts)
+
+    @cached_property
+    def stopping(self) -> Stopping:
+        return stopping(self.estimate, self.study.recall_target)
+
+    def with_decided(self) -> Ints:
+        """Return the rows that the review has settled, in the order made, and then the list."""
+        settled = [row for row, mark in self.revision.marked if mark is not Mark.UNSURE]
+        return np.concatenate([np.array(settled, dtype=self.rows.dtype), self.rows])
 
     def all_rows(self) -> Ints:
         """Return known and decided rows too, best first."""

@@ -80,7 +80,7 @@ class Tour:
             self._driver.pick(dialog.format, suffix)
             self._write(dialog.accept, f"candidates{suffix}")
         with (self._folder / "candidates.csv").open(encoding="utf-8-sig", newline="") as file:
-            ranks = [line["rank"] for line in csv.DictReader(file)]
+            ranks = [line["rank"] for line in csv.DictReader(file) if line["decision"] != "confirmed"]
         expect(ranks == [str(rank + 1) for rank in range(len(self._session.ranking.rows) - 1)], "The CSV lacks rows.")
 
     def _export_model(self) -> None:

@@ -2,10 +2,19 @@
 
 import gc
 from functools import cache
+from importlib import import_module
 
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.gui.steps.tab import Tab
+
+_USED_LATER = (
+    "gui.steps.data.table_page",
+    "dataset.new_version",
+    "charts.rendering",
+    "project.autosave",
+    "project.saving",
+)
 
 
 def load_tabs(progress: Progress) -> dict[Step, type[Tab]]:
@@ -23,8 +32,8 @@ def load_tabs(progress: Progress) -> dict[Step, type[Tab]]:
         from gpu_desktop.gui.steps.compare.tab import CompareTab
         from gpu_desktop.gui.steps.model.tab import ModelTab
 
-        progress.check()
-
+        for name in progress.over(_USED_LATER):
+            import_module(f"gpu_desktop.{name}")
         _spare_from_collection()
     finally:
         gc.enable()

@@ -1,5 +1,6 @@
 """What is remembered between starts, and the folder that holds it with the log and the recovery files."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -55,3 +56,8 @@ def _keep_recent(paths: list[Path]) -> None:
 
 def _settings() -> QSettings:
     return QSettings(str(state_folder() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def reviewer_name() -> str:
+    """The name that goes with each decision: the one that the user gave, or else the account's."""
+    return recall("reviewer", "") or os.environ.get("USER") or os.environ.get("USERNAME") or ""

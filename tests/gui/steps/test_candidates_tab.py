@@ -5,14 +5,18 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from gpu_desktop.charts.reason_wording import reason_text
+from gpu_desktop.gui.shell.preferences import remember
+from gpu_desktop.gui.steps.candidates.outputs import RUN_AGAIN
 from gpu_desktop.gui.steps.candidates.query import Show
 from gpu_desktop.gui.steps.candidates.tab import CandidatesTab
 from gpu_desktop.gui.steps.candidates.table_model import cell_line
 from gpu_desktop.gui.widgets.dialogs import answering
-from gpu_desktop.review.log import Mark
+from gpu_desktop.review.log import Mark, Route
 from tests.gui.conftest import PATIENCE, settle
 from tests.gui.result_tabs import ROOM, check_fit_and_names, click, open_tab, pick, wait_drawn
 from tests.shown_studies import hostile_study, named_frame, small_study, study_of
+from tests.studies import reviewed
 
 
 @pytest.fixture
@@ -102,7 +106,7 @@ def test_reopened_work_goes_on_at_the_first_unmarked_row(qtbot, session, tab):
     session.open(None)
     session.open(study)
     settle(qtbot, session)
-    assert tab.table.current_row == study.ranking.rows[3]
+    assert tab.table.current_row == next(row for row in tab.controller.listing.rows if row != study.ranking.rows[2])
 
 
 @pytest.mark.parametrize(
@@ -116,7 +120,7 @@ def test_only_a_rounding_error_is_tidied_on_screen(cell, shown):
 def test_the_verdict_follows_the_budget_and_the_users_own_figure(qtbot, session, tab):
     tab.verdict.budget.setValue(37)
     settle(qtbot, session)
-    assert tab.verdict.headline.text().startswith("Review the top 37:")
+    assert tab.verdict.headline.text().startswith("The top 37 should hold")
     before = cells(tab, "Chance real")
     tab.verdict.use_own.click()
     tab.verdict.own_share.setValue(5)
@@ -153,7 +157,7 @@ def test_marks_and_notes_by_key_and_mouse_can_be_undone(qtbot, session, tab):
     qtbot.keyClicks(tab.row_card.note, "ask the lab")
     click(qtbot, session, tab.row_card.mark_buttons[Mark.UNSURE])
     assert cells(tab, "Decision")[:4] == ["Confirmed", "Rejected", "Unsure · ask the lab", ""]
-    assert "1 of 2 confirmed" in tab.review.status.text()
+    assert "1 of your 2 was real" in tab.verdict.headline.text()
     for _ in range(2):
         click(qtbot, session, tab.review.undo_button)
     assert cells(tab, "Decision")[:3] == ["Confirmed", "Rejected", ""]
@@ -170,24 +174,97 @@ def test_a_mark_in_a_sorted_table_lands_on_the_row_shown(qtbot, session, tab):
 
 def test_marks_reorder_only_the_rows_not_yet_seen(qtbot, session, tab):
     before = cells(tab, "name")
+    qtbot.keyClick(tab.table, Qt.Key_Down)
     qtbot.keyClicks(tab.table, "rrrrrr")
     settle(qtbot, session)
-    after = cells(tab, "name")
-    assert after[:8] == before[:8] and after != before and sorted(after) == sorted(before)
+    after, listing = cells(tab, "name"), tab.controller.listing
+    assert after[:9] == before[:9] and after != before
+    assert after[9:] == [name for name in map(listing.name, listing.rows) if name not in before[:9]]
+    assert listing.name(tab.table.current_row) == before[7]
+    assert tab.verdict.headline.text().startswith("0 of your 6 were real.")
     pick(qtbot, session, tab.search_bar.shown, Show.REJECTED)
-    assert (cells(tab, "name"), cells(tab, "Rank")) == (before[:6], ["–"] * 6)
+    assert (cells(tab, "name"), cells(tab, "Rank")) == (before[1:7], ["–"] * 6)
 
 
-def test_an_audit_shows_its_rows_and_counts_once_all_are_marked(qtbot, session, tab, tmp_path):
-    click(qtbot, session, tab.review.audit_button)
-    tab.review.dialog.count.setValue(12)
-    tab.review.dialog.accept()
+def test_undo_takes_the_new_order_back_and_a_frozen_one_stays(qtbot, session, tab):
+    before = cells(tab, "name")
+    qtbot.keyClicks(tab.table, "rrr")
     settle(qtbot, session)
+    learned = cells(tab, "name")
+    click(qtbot, session, tab.review.frozen)
+    qtbot.keyClicks(tab.table, "rrr")
+    settle(qtbot, session)
+    assert cells(tab, "name") == learned != before
+    click(qtbot, session, tab.review.frozen)
+    assert cells(tab, "name") != learned
+    for _ in range(6):
+        click(qtbot, session, tab.review.undo_button)
+    assert list(map(tab.controller.listing.name, tab.controller.listing.rows)) == before
+
+
+def test_a_decision_keeps_who_made_it_how_the_row_came_up_and_what_was_shown(qtbot, session, tab):
+    remember("reviewer", "second screener")
+    chance = tab.controller.listing.chance(tab.table.current_row)
+    qtbot.keyClick(tab.table, "c")
+    click_heading(qtbot, tab, "size")
+    qtbot.keyClick(tab.table, "r")
+    first, second = session.study.review.decisions.values()
+    assert (first.route, first.chance, first.reviewer, second.route) == (
+        Route.LIST,
+        chance,
+        "second screener",
+        Route.SEARCH,
+    )
+    assert first.time <= second.time and first.score > second.score
+
+
+def draw(qtbot, tab, count, choice):
+    click(qtbot, tab.session, tab.review.spot_checks_button)
+    dialog = tab.review.dialog
+    dialog.population.setCurrentIndex(choice)
+    dialog.count.setValue(count)
+    gain = dialog.gain.text()
+    dialog.accept()
+    settle(qtbot, tab.session)
+    return gain
+
+
+def test_spot_checks_say_what_they_buy_and_are_logged_as_such(qtbot, session, tab):
+    assert draw(qtbot, tab, 40, 0).startswith("40 spot checks should narrow")
+    drawn = cells(tab, "name")
+    qtbot.keyClicks(tab.table, "rr")
+    settle(qtbot, session)
+    assert (cells(tab, "name"), tab.review.spot_check_status.text()) == (drawn, "Spot checks: 2 of 40 marked.")
+    assert {made.route for made in session.study.review.decisions.values()} == {Route.SPOT_CHECK}
+
+
+def test_a_plain_sample_is_counted_exactly_once_all_of_it_is_marked(qtbot, session, tab, tmp_path):
+    draw(qtbot, tab, 12, 1)
     assert len(cells(tab, "name")) == 12
     qtbot.keyClicks(tab.table, "ccc" + "r" * 9)
-    assert "3 of 12 randomly drawn rows confirmed" in tab.review.audit_status.text()
+    assert "3 of 12 randomly drawn rows confirmed" in tab.review.spot_check_status.text()
     rows = exported(qtbot, tab, tmp_path / "sample.csv", lambda dialog: None)
     assert [row["name"] for row in rows] == cells(tab, "name")
+
+
+def test_the_stopping_aid_follows_the_marks_and_the_target(qtbot, session):
+    study = small_study()
+    tab = open_tab(qtbot, session, CandidatesTab, reviewed(study, study.ranking.rows[:120]))
+    assert tab.review.status.text().startswith("Not safe to stop yet: about")
+    click(qtbot, session, tab.review.stopping_button)
+    tab.review.dialog.target.setValue(60)
+    settle(qtbot, session)
+    assert tab.review.status.text() == tab.review.dialog.status.text()
+    assert tab.review.status.text().startswith("Safe to stop") and session.study.recall_target == 0.6
+    tab.review.dialog.accept()
+
+
+@pytest.mark.parametrize("output", ["export_button", "report_button", "score_button"])
+def test_results_that_are_out_of_date_do_not_leave_unasked(qtbot, session, tab, output):
+    session.update_settings(seed=9)
+    with answering(RUN_AGAIN):
+        click(qtbot, session, getattr(tab.exports, output))
+    assert (tab.exports.dialog, session.ranking.settings.seed) == (None, 9)
 
 
 def test_a_leak_withholds_the_promise_until_one_click_mends_it(qtbot, session):
@@ -196,30 +273,32 @@ def test_a_leak_withholds_the_promise_until_one_click_mends_it(qtbot, session):
         qtbot, session, CandidatesTab, study_of(frame.assign(curator=np.where(frame["known"] == "yes", "x", "")))
     )
     assert "curator" in tab.checks.text
-    assert not tab.verdict.headline.text().startswith("Review")
+    assert not tab.verdict.headline.text().startswith("The top")
     assert set(cells(tab, "Chance real")) == {"–"}
     click(qtbot, session, tab.checks.buttons[0])
     assert "curator" not in session.ranking.features
-    assert tab.verdict.headline.text().startswith("Review")
+    assert tab.verdict.headline.text().startswith("The top")
 
 
 def test_all_the_top_or_the_selection_is_exported_with_decisions(qtbot, tab, tmp_path):
     names, target = cells(tab, "name"), tmp_path / "list.csv"
-    qtbot.keyClick(tab.table, "u")
+    qtbot.keyClick(tab.table, "c")
+    settle(qtbot, tab.session)
+    names[1:] = map(tab.controller.listing.name, tab.controller.listing.rows)
     rows = exported(qtbot, tab, target, lambda dialog: None)
     assert [row["name"] for row in rows] == names
-    assert rows[0]["decision"] == "unsure"
+    assert rows[0]["decision"] == "confirmed"
 
     def top_with_commas(dialog):
         dialog.top.setValue(7)
         dialog.decimal.show_value(",")
 
     rows = exported(qtbot, tab, target, top_with_commas, ";")
-    assert [row["name"] for row in rows] == names[:7]
+    assert [row["name"] for row in rows] == names[1:8]
     assert "," in rows[0]["probability"]
     qtbot.keyClick(tab.table, Qt.Key_Down, Qt.ShiftModifier)
     rows = exported(qtbot, tab, target, lambda dialog: None)
-    assert [row["name"] for row in rows] == names[1:3]
+    assert [row["name"] for row in rows] == cells(tab, "name")[1:3]
 
 
 def test_another_table_is_scored_and_a_lacking_column_is_named(qtbot, session, tab, tmp_path):
@@ -239,7 +318,7 @@ def test_reasons_that_were_not_stored_are_worked_out_on_request(qtbot, session):
     study = small_study()
     tab = open_tab(qtbot, session, CandidatesTab, replace(study, ranking=replace(study.ranking, reasons={})))
     click(qtbot, session, tab.row_card.explain_button)
-    assert study.ranking.reasons[study.ranking.rows[0]][0].text in tab.row_card.reasons.accessibleDescription()
+    assert reason_text(study.ranking.reasons[study.ranking.rows[0]][0]) in tab.row_card.reasons.accessibleDescription()
 
 
 def test_markup_stays_text_on_screen_and_the_report_saves_as_pdf(qtbot, session, tmp_path):

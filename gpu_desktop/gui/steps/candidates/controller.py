@@ -1,7 +1,6 @@
 """Between the Candidates tab and the core: marks go into the review, and the list that follows comes back."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -9,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.verdict import review_budget
 from gpu_desktop.base.arrays import Ints
-from gpu_desktop.estimates.spot_checks import draw_spot_checks
+from gpu_desktop.base.progress import Progress
+from gpu_desktop.gui.shell.preferences import reviewer_name
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
-from gpu_desktop.review.log import Action, Decision, Mark, Review, Route, SpotChecks, now
+from gpu_desktop.review.log import Action, Decision, Mark, Review, Route, now
 
 MOST_MARKED_AT_ONCE = 2000
 
@@ -21,13 +21,13 @@ class ListController(QObject):
     listed = Signal()  # a new list, or a new order or estimate for it
     marked = Signal()  # decisions changed
     revisited = Signal(int)  # a row that undo or redo changed
-    audit_drawn = Signal()
+    spot_checks_drawn = Signal()
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.session = session
         self.listing: Listing | None = None
-        self._asked: object = None
+        self._asked: tuple[object, ...] = (None,)
         self._typed: Action | None = None  # the note that is being typed
 
     @property
@@ -40,7 +40,7 @@ class ListController(QObject):
         return self.session.study.review if self.is_ready else Review()
 
     @property
-    def audit_rows(self) -> Ints:
+    def spot_check_rows(self) -> Ints:
         drawn = self.review.spot_checks
         return np.array([row for row in drawn.records if isinstance(row, int)] if drawn else [], dtype=np.int64)
 
@@ -50,16 +50,27 @@ class ListController(QObject):
         return review_budget(self.listing)
 
     def follow(self) -> None:
-        """Catch up with the session. The stages work out again only what has changed."""
-        study = self.session.study
-        if self._asked != (asked := (study.ranking, study.review, study.frozen_at, study.own_share, study.budget)):
-            self._asked = asked
-            work = partial(self.session.stages.listing, study)
-            self.session.lookups.start(Job("", work, self._take, key="listing"))
+        """Catch up with the session. A list under way is awaited, or quick marking would never let one finish."""
+        study, stages, lookups = self.session.study, self.session.stages, self.session.lookups
+        asked = study.ranking, study.review, study.frozen_at, study.own_share, study.budget, study.recall_target
+        if asked == self._asked or (lookups.find("listing") and asked[0] is self._asked[0]):
+            return
+        self._asked = asked
+
+        def work(progress: Progress) -> Listing:
+            listing = stages.listing(study, progress)
+            _ = listing.stopping  # worked out here, off the window's thread
+            return listing
+
+        lookups.start(Job("", work, self._take, key="listing"))
+
+    def freeze(self, is_frozen: bool) -> None:
+        if self.is_ready and self.listing:
+            self.session.update(frozen_at=self.listing.revision.learned if is_frozen else None)
 
     def forget(self) -> None:
         self.session.lookups.cancel(self.session.lookups.find("listing"))
-        self._asked = None
+        self._asked = (None,)
         self._take(None)
 
     def mark(self, rows: Ints, mark: Mark | None, route: Route = Route.LIST) -> None:
@@ -90,27 +101,28 @@ class ListController(QObject):
             self._publish(self.review.undone(undo))
             self._revisit(self.review.last_done)
 
-    def start_audit(self, population: int, size: int) -> None:
-        if self.is_ready and (listing := self.listing):
-            drawn = draw_spot_checks(listing.estimate, size, listing.ranking.settings.seed, top=population)
-            rows, chances = listing.rows[drawn.positions].tolist(), drawn.chances.tolist()
-            self._publish(self.review.after(Action(spot_checks=SpotChecks(tuple(rows), tuple(chances), population))))
-            self.audit_drawn.emit()
+    def draw_spot_checks(self, size: int, top: int | None) -> None:
+        if self.is_ready and self.listing:
+            self._publish(self.review.after(Action(spot_checks=self.listing.spot_checks(size, top))))
+            self.spot_checks_drawn.emit()
 
     def _decision(self, row: int, route: Route) -> Decision:
         """Return what stands for a row, restated with what is on screen now."""
         assert self.listing is not None
         old = self.review.by_row.get(row, Decision(row, None))
-        route = Route.SPOT_CHECK if row in self.audit_rows else route
+        route = Route.SPOT_CHECK if row in self.spot_check_rows and not old.mark else route
         score = float(self.listing.revision.scores[row])
-        return replace(old, time=now(), route=route, score=score, chance=self.listing.chance(row))
+        return replace(
+            old, time=now(), reviewer=reviewer_name(), route=route, score=score, chance=self.listing.chance(row)
+        )
 
     def _revisit(self, action: Action | None) -> None:
         if action and action.decisions and isinstance(row := action.decisions[0].record, int):
             self.revisited.emit(row)
 
     def _publish(self, review: Review) -> None:
-        self.session.update(review=review)
+        frozen_at = self.session.study.frozen_at  # undo must not make room for new marks to be learned
+        self.session.update(review=review, frozen_at=frozen_at and min(frozen_at, len(review.rows_marked(*Mark))))
         self.marked.emit()
 
     def _take(self, listing: Listing | None) -> None:
@@ -119,3 +131,5 @@ class ListController(QObject):
             self.session.keep_revision(listing)
         self.listed.emit()
         self.marked.emit()
+        if self.is_ready:
+            self.follow()

@@ -1,7 +1,10 @@
 """Which rows to export, and in what form."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QButtonGroup, QDialog, QFormLayout, QRadioButton, QSpinBox, QWidget
 
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.errors import counted
 from gpu_desktop.export.output import CsvOptions
@@ -16,21 +19,24 @@ _DECIMALS = {"": "As in my table", ".": "Point (0.5)", ",": "Comma (0,5)"}
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, listed: Ints, top: int, shown: Ints, selected: Ints, decisions: int) -> None:
+    def __init__(
+        self, parent: QWidget, listing: Listing, top: int, shown: Ints, selected: Ints, decisions: int
+    ) -> None:
         """`shown` is empty unless a search or choice narrows it."""
         super().__init__(parent)
         self.setWindowTitle("Export candidates")
-        self._listed, self._shown, self._selected, total = listed, shown, selected, len(listed)
-        self.all_rows = QRadioButton(f"All {counted(total, 'candidate')}")
+        self._shown, self._selected, total = shown, selected, len(listing.rows)
+        self.all_rows = QRadioButton(f"All {counted(len(listing.ranking.rows), 'candidate')}")
+        self.every_row = QRadioButton("Every row, known ones too")
         self.top_rows = QRadioButton("The top")
-        self.top = named(QSpinBox(minimum=1, maximum=total, value=top), "How many rows from the top")
+        self.top = named(QSpinBox(minimum=1, maximum=max(total, 1), value=top), "How many rows from the top")
         self.shown_rows = QRadioButton(f"The rows now shown ({len(shown):,})")
         self.selected_rows = QRadioButton(f"The selected rows ({len(selected):,})")
         self.selected_rows.setEnabled(len(selected) > 0)
         self.decisions = QRadioButton(f"Only my decisions ({decisions:,})")
         self.decisions.setEnabled(decisions > 0)
         choices = QButtonGroup(self)
-        for each in (self.all_rows, self.top_rows, self.shown_rows, self.selected_rows, self.decisions):
+        for each in (self.all_rows, self.top_rows, self.shown_rows, self.selected_rows, self.every_row, self.decisions):
             each.setAccessibleName(each.text())
             choices.addButton(each)
         self.format = Picker("File format", SHEET_FORMATS)
@@ -46,7 +52,9 @@ class ExportDialog(QDialog):
         save = button("Export…", self.accept, role="primary")
         save.setDefault(True)
         top_rows = row(self.top_rows, self.top, STRETCH)
-        rows = column(self.all_rows, top_rows, self.shown_rows, self.selected_rows, self.decisions, gap=TINY)
+        rows = column(
+            self.all_rows, top_rows, self.shown_rows, self.selected_rows, self.every_row, self.decisions, gap=TINY
+        )
         buttons = row(STRETCH, button("Cancel", self.reject), save)
         self.setLayout(
             column(
@@ -70,13 +78,15 @@ class ExportDialog(QDialog):
         self.accepted.connect(self._remember)
         self._follow_format()
 
-    def rows(self) -> Ints | None:
-        """Return rows of the table, or None for the whole list."""
+    def rows(self) -> Callable[[Listing], Ints]:
+        """Return what picks the rows. The list may yet learn from the last marks before it is written."""
         if self.top_rows.isChecked():
-            return self._listed[: self.top.value()]
-        if self.shown_rows.isChecked():
-            return self._shown
-        return self._selected if self.selected_rows.isChecked() else None
+            top = self.top.value()
+            return lambda listing: listing.rows[:top]
+        if self.shown_rows.isChecked() or self.selected_rows.isChecked():
+            picked = self._shown if self.shown_rows.isChecked() else self._selected
+            return lambda _: picked
+        return Listing.all_rows if self.every_row.isChecked() else Listing.with_decided
 
     def options(self) -> CsvOptions:
         return CsvOptions(self.separator.value, self.decimal.value or None)

@@ -21,12 +21,13 @@ from gpu_desktop.gui.steps.candidates.export_dialog import ExportDialog
 from gpu_desktop.gui.steps.candidates.pdf_report import write_pdf_report
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button
-from gpu_desktop.gui.widgets.dialogs import ask_open, ask_save
+from gpu_desktop.gui.widgets.dialogs import ask, ask_open, ask_save
 from gpu_desktop.gui.widgets.layout import row
 from gpu_desktop.tables.options import Note
 
 _REPORTS = {".html": "Web page", ".pdf": "PDF document"}
 _MOST_WARNINGS = 3
+RUN_AGAIN, USE_OLD = "Run again", "Use the old results"
 
 
 class Outputs(QWidget):
@@ -46,16 +47,20 @@ class Outputs(QWidget):
         if listing is None or not self._controller.is_ready:
             self._session.notify("The list is still being prepared. Try again in a moment.")
             return
+        if not self._may_use_list():
+            return
         shown = self._table.candidates.rows if self._table.query.is_narrowed else listing.rows[:0]
         decisions = len(self._controller.review.decisions)
         self.dialog = ExportDialog(
-            self, listing.rows, self._controller.budget, shown, self._table.selected_rows(), decisions
+            self, listing, self._controller.budget, shown, self._table.selected_rows(), decisions
         )
         self.dialog.accepted.connect(partial(self._export_rows, self.dialog, self._lister()))
         self.dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.dialog.open()
 
-    def report(self, suffix: str = ".html") -> None:
+    def report(self) -> None:
+        if not self._may_use_list():
+            return
         lister = self._lister()
 
         def write(target: Path, progress: Progress) -> None:
@@ -64,7 +69,7 @@ class Outputs(QWidget):
         export(self, self._session, "report", _REPORTS, write)
 
     def score_table(self) -> None:
-        source = ask_open(self, "Choose the table to score")
+        source = ask_open(self, "Choose the table to score") if self._may_use_list() else None
         target = source and ask_save(self, "Save its scores", f"{source.stem} scored", SHEET_FORMATS)
         if source is None or target is None:
             return
@@ -81,6 +86,16 @@ class Outputs(QWidget):
 
         session.with_model(start)
 
+    def _may_use_list(self) -> bool:
+        """Results that are out of date leave the app only if the user says so."""
+        if not self._session.is_out_of_date:
+            return True
+        detail = "The table, the known positives or the settings have changed since this list was made."
+        answer = ask(self, "These results are out of date", detail, [RUN_AGAIN, USE_OLD])
+        if answer == RUN_AGAIN:
+            self._session.run()
+        return answer == USE_OLD
+
     def _lister(self) -> Callable[[Progress], Listing]:
         """Return the work that gives the list as it now stands, with fresh reasons if the model is at hand."""
         study, stages, has_model = self._session.study, self._session.stages, self._session.has_model
@@ -94,13 +109,15 @@ class Outputs(QWidget):
     def _export_rows(self, dialog: ExportDialog, lister: Callable[[Progress], Listing]) -> None:
         """`lister` is of the moment when the dialog counted its rows, even if a run has ended since."""
         formats, options, rows = {dialog.format.value: dialog.format.currentText()}, dialog.options(), dialog.rows()
+        with_status = dialog.every_row.isChecked()
         what = "decisions" if dialog.decisions.isChecked() else "candidates"
 
         def write(target: Path, progress: Progress) -> None:
             if what == "decisions":
                 write_decisions(target, lister(progress), options, progress)
             else:
-                write_candidates(target, lister(progress), rows, options, progress)
+                listing = lister(progress)
+                write_candidates(target, listing, rows(listing), options, progress, with_status)
 
         export(self, self._session, what, formats, write)
 

@@ -9,7 +9,7 @@ from enum import Enum
 
 import numpy as np
 
-from gpu_desktop.analysis.rank.listing import Listing
+from gpu_desktop.analysis.rank.listing import OFF_THE_LIST, Listing
 from gpu_desktop.base.arrays import Floats, Ints, Mask, Texts
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
@@ -41,7 +41,7 @@ class Show(Enum):
     CONFIRMED = "Confirmed"
     REJECTED = "Rejected"
     UNSURE = "Unsure"
-    AUDIT = "Audit sample"
+    SPOT_CHECKS = "Spot checks"
 
 
 _MARK_SHOWN = {Show.CONFIRMED: Mark.CONFIRMED, Show.REJECTED: Mark.REJECTED, Show.UNSURE: Mark.UNSURE}
@@ -56,25 +56,48 @@ class Query:
     descending: bool = False
 
     @property
+    def is_by_rank(self) -> bool:
+        return self.sort_by is Field.RANK and not self.descending
+
+    @property
+    def reads_down(self) -> bool:
+        """Whether rows come up by their score alone."""
+        by_score = self.is_by_rank or (self.sort_by in (Field.CHANCE, Field.SCORE) and self.descending)
+        return by_score and self.show in (Show.ALL, Show.TOP, Show.OPEN) and not self.search.strip()
+
+    @property
     def is_narrowed(self) -> bool:
         return self.show is not Show.ALL or bool(self.search.strip())
 
 
-def arrange(listing: Listing, query: Query, review: Review, audit: Ints, progress: Progress = UNWATCHED) -> Ints:
-    """Return rows of the table. Rows that have left the list still show under their mark, to be changed."""
-    rows, decisions = listing.rows, review.by_row
+def arrange(listing: Listing, query: Query, review: Review, spot_checks: Ints, progress: Progress = UNWATCHED) -> Ints:
+    """Return rows of the table. Those that the review has settled come first, to be looked at again or changed."""
+    rows, decisions = listing.with_decided(), review.by_row
     if query.show is Show.TOP:
-        rows = rows[: query.top]
+        rows = listing.rows[: query.top]
     elif query.show is Show.OPEN:
         rows = rows[~np.isin(rows, review.rows_marked(*Mark))]
+    elif query.show is Show.SPOT_CHECKS:
+        rows = spot_checks
     elif query.show is not Show.ALL:
-        rows = audit if query.show is Show.AUDIT else review.rows_marked(_MARK_SHOWN[query.show])
-        rows = rows[np.argsort(listing.positions[rows], kind="stable")]
+        rows = review.rows_marked(_MARK_SHOWN[query.show])
     if wanted := query.search.strip().casefold():
         rows = rows[_matching(listing, wanted, decisions, progress)[rows]]
+    if query.is_by_rank:  # spot checks stay in the order drawn, so that half of them are a fair sample too
+        return rows
     keys = _sort_keys(listing, query.sort_by, decisions, progress)[rows]
     # Stable, so that ties stay in rank order; empty cells are NaN, and come last either way.
     return rows[np.argsort(-keys if query.descending else keys, kind="stable")]
+
+
+def reordered(shown: Ints, listing: Listing, held: Ints) -> Ints:
+    """Put the shown rows in the list's new order, but leave `held` rows and settled ones where they are."""
+    is_free = np.zeros(len(listing.positions), dtype=bool)
+    is_free[shown] = listing.positions[shown] != OFF_THE_LIST
+    is_free[held] = False
+    rows = shown.copy()
+    rows[is_free[shown]] = listing.rows[is_free[listing.rows]]
+    return rows
 
 
 def _matching(listing: Listing, wanted: str, decisions: Mapping[int, Decision], progress: Progress) -> Mask:

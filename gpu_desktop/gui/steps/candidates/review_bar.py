@@ -1,85 +1,70 @@
-"""How the review is going against the promise, and what to do with it: undo and audit."""
+"""How far the review has come, and what steers it: undo, a frozen order, spot checks and the target for stopping."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from gpu_desktop.analysis.rank.verdict import audit_text, tally_text
+from gpu_desktop.analysis.rank.verdict import audit_text, stopping_text
 from gpu_desktop.gui.steps.candidates.controller import ListController
-from gpu_desktop.gui.widgets.controls import Picker, button, label, named
-from gpu_desktop.gui.widgets.layout import STRETCH, column, row
-from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM
+from gpu_desktop.gui.steps.candidates.spot_checks_dialog import SpotChecksDialog
+from gpu_desktop.gui.steps.candidates.stopping_dialog import StoppingDialog
+from gpu_desktop.gui.widgets.controls import button, label, named, restyle, tooltip
+from gpu_desktop.gui.widgets.layout import column, row
 
-_USUAL_AUDIT = 30
-_LARGEST_AUDIT = 1000
-_HINT = "Mark rows as you check them: C confirms, R rejects, U is unsure."
+_HINT = "Mark rows as you check them: C confirms, R rejects, U is unsure. The list learns as you go."
+_FREEZE = "Stop putting the rows below in a new order after each mark. The counts still learn from your marks."
 
 
 class ReviewBar(QWidget):
     def __init__(self, controller: ListController) -> None:
         super().__init__()
-        self._controller, self._session = controller, controller.session
-        self.dialog: AuditDialog | None = None
+        self._controller = controller
+        self.dialog: QDialog | None = None
         self.status = label(wrap=True)
-        self.audit_status = label(role="strong", wrap=True)
+        self.spot_check_status = label(role="strong", wrap=True)
         self.undo_button = button("", controller.undo, "undo", "quiet", "Undo the last mark or note")
         self.redo_button = button("", controller.redo, "redo", "quiet", "Redo")
-        self.audit_button = button("Audit sample…", self._ask_audit, "dice", tip="Check a random sample of the list.")
+        self.frozen = named(QCheckBox("Freeze the order"), "Freeze the order")
+        self.frozen.setToolTip(tooltip(_FREEZE))
+        self.stopping_button = button(
+            "When to stop…", self._ask_target, "target", tip="Your finds so far, and your target."
+        )
+        self.spot_checks_button = button(
+            "Spot checks…", self._ask_spot_checks, "dice", tip="Check a few random rows, to settle the total."
+        )
         history = row(self.undo_button, self.redo_button, gap=0)
-        words = column(self.audit_status, self.status, gap=0)
-        self.setLayout(row(history, (words, 1), self.audit_button))
+        words = column(self.spot_check_status, self.status, gap=0)
+        self.setLayout(row(history, (words, 1), self.frozen, self.stopping_button, self.spot_checks_button))
+        self.frozen.clicked.connect(controller.freeze)
         controller.marked.connect(self._show_marks)
 
     def _show_marks(self) -> None:
-        review = self._controller.review
+        controller, review = self._controller, self._controller.review
+        listing = controller.listing if controller.is_ready else None
+        stop = listing.stopping if listing and listing.revision.marked else None
         self.undo_button.setEnabled(review.last_done is not None)
         self.redo_button.setEnabled(review.last_undo is not None)
-        self.audit_button.setEnabled(self._controller.is_ready)
-        self.status.setText(tally_text(review) or _HINT)
-        self.audit_status.setText(audit_text(review))
-        self.audit_status.setVisible(bool(self.audit_status.text()))
+        self.spot_checks_button.setEnabled(listing is not None and len(listing.rows) > 0)
+        self.frozen.setChecked(listing is not None and controller.session.study.frozen_at is not None)
+        self.frozen.setVisible(stop is not None or self.frozen.isChecked())
+        self.stopping_button.setVisible(stop is not None)
+        self.status.setText(_HINT if stop is None else stopping_text(stop))
+        if self.status.property("role") != (role := "strong" if stop and stop.safe else ""):
+            restyle(self.status, role=role)
+        self.spot_check_status.setText(audit_text(review) or self._spot_checks_left())
+        self.spot_check_status.setVisible(bool(self.spot_check_status.text()))
 
-    def _ask_audit(self) -> None:
-        assert self._controller.listing is not None
-        replaces = self._session.study.review.spot_checks is not None
-        self.dialog = dialog = AuditDialog(self, self._controller.budget, len(self._controller.listing.rows), replaces)
-        dialog.accepted.connect(lambda: self._controller.start_audit(dialog.population.value, dialog.count.value()))
+    def _spot_checks_left(self) -> str:
+        rows, decisions = self._controller.spot_check_rows.tolist(), self._controller.review.by_row
+        done = sum(row in decisions and decisions[row].mark is not None for row in rows)
+        return f"Spot checks: {done:,} of {len(rows):,} marked." if done < len(rows) else ""
+
+    def _ask_target(self) -> None:
+        self._open(StoppingDialog(self, self._controller))
+
+    def _ask_spot_checks(self) -> None:
+        self._open(SpotChecksDialog(self, self._controller))
+
+    def _open(self, dialog: QDialog) -> None:
+        self.dialog = dialog
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
-
-
-class AuditDialog(QDialog):
-    def __init__(self, parent: QWidget, budget: int, total: int, replaces: bool) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Draw an audit sample")
-        tops = {size: f"the top {size:,}" for size in (budget, 3 * budget, 10 * budget) if size < total}
-        self.population = Picker("Where to draw from", tops | {total: f"all {total:,} rows"})
-        self.count = named(QSpinBox(minimum=1), "Rows to draw")
-        words = (
-            "The estimates assume that your known positives are typical. An audit needs no assumption: check every "
-            "row of a random sample and mark it, and you get a count of real positives with an exact range. "
-            "Four times as many rows make the range about half as wide."
-        )
-        if replaces:
-            words += "\n\nThis replaces the sample that you drew before. Your marks stay."
-        draw = button("Draw the sample", self.accept, role="primary")
-        draw.setDefault(True)
-        choice = row(label("Draw"), self.count, label("rows at random from"), (self.population, 1))
-        buttons = row(STRETCH, button("Cancel", self.reject), draw)
-        self.setLayout(
-            column(
-                label("Check the promise on a random sample", "heading"),
-                label(words, wrap=True),
-                choice,
-                buttons,
-                gap=MEDIUM,
-                margin=HUGE,
-            )
-        )
-        self.setMinimumWidth(480)
-        self.population.currentIndexChanged.connect(self._limit)
-        self.population.show_value(budget if budget > 2 * _USUAL_AUDIT else total)
-        self._limit()
-        self.count.setValue(_USUAL_AUDIT)
-
-    def _limit(self) -> None:
-        self.count.setMaximum(min(self.population.value, _LARGEST_AUDIT))

@@ -142,6 +142,8 @@ class RowCard(Card):
             return
         if (reasons := listing.reasons(row)) is not None:
             self._show_reasons(listing.name(row), reasons)
+            if listing.revision.learned and row not in listing.revision.reasons and self._session.has_model:
+                self._explain()  # marks have changed the score since those were worked out
         elif self._session.has_model:
             self._explain()
         else:
@@ -161,7 +163,8 @@ class RowCard(Card):
                     return explainer.explain(np.array([row]), progress, stages.update_of(listing, progress))[0]
 
                 self.explain_button.hide()
-                self.reasons.show_chart(None, "Working out the reasons…")
+                if listing.reasons(row) is None:
+                    self.reasons.show_chart(None, "Working out the reasons…")
                 done = partial(self._show_reasons, listing.name(row))
                 self._session.inquiries.start(Job("", work, done, key="reasons"))
 

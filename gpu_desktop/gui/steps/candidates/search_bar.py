@@ -30,7 +30,7 @@ class SearchBar(QWidget):
         table.candidates.modelReset.connect(self._show_count)
         table.started_over.connect(self._reset)
         controller.listed.connect(self.refresh)
-        controller.audit_drawn.connect(self._show_audit)
+        controller.spot_checks_drawn.connect(self._show_spot_checks)
 
     def refresh(self) -> None:
         self._table.viewport().update()  # the line under the rows to review may have moved
@@ -47,10 +47,10 @@ class SearchBar(QWidget):
         self.search.clear()
         self._pause.stop()
 
-    def _show_audit(self) -> None:
+    def _show_spot_checks(self) -> None:
         self._reset()
-        self.shown.show_value(Show.AUDIT)
-        self._table.ask(search="", show=Show.AUDIT, sort_by=Field.RANK, descending=False)
+        self.shown.show_value(Show.SPOT_CHECKS)
+        self._table.ask(search="", show=Show.SPOT_CHECKS, sort_by=Field.RANK, descending=False)
         self._table.setFocus()
 
     def _show_count(self) -> None:

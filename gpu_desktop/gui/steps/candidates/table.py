@@ -14,7 +14,7 @@ from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.chance_bar import ChanceBar
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.pinned_column import PinnedColumn
-from gpu_desktop.gui.steps.candidates.query import Field, Query, Show, arrange
+from gpu_desktop.gui.steps.candidates.query import Field, Query, Show, arrange, reordered
 from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, Index, cell_line
 from gpu_desktop.gui.widgets.controls import TableView
 from gpu_desktop.gui.widgets.icons import icon
@@ -45,6 +45,7 @@ class CandidateTable(TableView):
         self.setAccessibleDescription("Keys: C confirms, R rejects, U is unsure, Delete clears, N notes, S sorts.")
         self._controller = controller
         self.query = self._shown = Query()
+        self._seen: set[int] = set()  # rows that have been in hand, which learning does not move
         self.candidates = CandidateModel(controller, self)
         self.pinned = PinnedColumn(self, _NAME_COLUMN)
         self.setModel(self.candidates)
@@ -82,7 +83,7 @@ class CandidateTable(TableView):
     def ask(self, **changes: Any) -> None:
         """Change fields of the query, and show the answer when it comes."""
         self.query = query = replace(self.query, **changes)
-        listing, review, audit = self._controller.listing, self._controller.review, self._controller.audit_rows
+        listing, review, audit = self._controller.listing, self._controller.review, self._controller.spot_check_rows
         if listing is None:
             return
         order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
@@ -101,8 +102,7 @@ class CandidateTable(TableView):
     def mark(self, mark: Mark | None) -> None:
         """Mark the selected rows; after a single one, move on to the next."""
         rows = self.selected_rows()
-        is_list = replace(self._shown, show=Show.ALL, top=0) == Query()
-        self._controller.mark(rows, mark, Route.LIST if is_list else Route.SEARCH)
+        self._controller.mark(rows, mark, Route.LIST if self._shown.reads_down else Route.SEARCH)
         if mark is not None and len(rows) == 1 and self._controller.is_ready:
             self._go_to(min(self.currentIndex().row() + 1, len(self.candidates.rows) - 1))
 
@@ -137,6 +137,8 @@ class CandidateTable(TableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
+        if current.isValid():
+            self._seen.add(int(self.candidates.rows[current.row()]))
         covered = self.pinned.width() - self.columnViewportPosition(current.column())
         if self.pinned.isVisible() and current.column() != previous.column() and previous.isValid() and covered > 0:
             self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() - covered)
@@ -148,15 +150,16 @@ class CandidateTable(TableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.candidates.listing is None or not self._controller.is_ready:
+        if (listing := self.candidates.listing) is None or not self._controller.is_ready:
             return
         with QPainter(self.viewport()) as painter:
             if not len(self.candidates.rows):
                 painter.setPen(theme().palette.muted)
                 words = "No row matches your search." if self.query.search.strip() else "No such rows yet."
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, words)
-            elif replace(self._shown, top=0) == Query() and self._controller.budget < len(self.candidates.rows):
-                edge = self.rowViewportPosition(self._controller.budget)  # under the rows that the user can review
+            elif replace(self._shown, top=0) == Query() and self._controller.budget < len(listing.rows):
+                settled = len(self.candidates.rows) - len(listing.rows)
+                edge = self.rowViewportPosition(settled + self._controller.budget)  # under the rows to review next
                 painter.setPen(QPen(self.palette().accent(), 1, Qt.PenStyle.DashLine))
                 painter.drawLine(0, edge, self.viewport().width(), edge)
 
@@ -187,20 +190,27 @@ class CandidateTable(TableView):
         old, new = self.candidates.listing, self._controller.listing
         if old is not None and new is not None and old.ranking is new.ranking:
             self.candidates.listing = new
-            if self._shown == Query() and new.revision is not old.revision:
-                seen = self.candidates.rows[: self.currentIndex().row() + 2]  # the row in hand and the next never move
-                self._show_rows(np.concatenate([seen, new.rows[~np.isin(new.rows, seen)]]))
+            if new.revision is not old.revision and self._shown.is_by_rank and self._shown.show is not Show.SPOT_CHECKS:
+                shown, place = self.candidates.rows, max(self.currentIndex().row(), 0)
+                marked = self._controller.review.rows_marked(*Mark)
+                held = [shown[place : place + 2], self.selected_rows(), marked, np.fromiter(self._seen, int)]
+                self.candidates.rows = reordered(shown, new, np.concatenate(held))
+            self.viewport().update()
+            self.pinned.update()
             return
         lookups = self._controller.session.lookups
         lookups.cancel(lookups.find("rows"))
         self.query = self._shown = Query()
+        self._seen.clear()
         self.candidates.show_list(new)
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self._size_columns()
         self.horizontalScrollBar().setValue(0)
         self.started_over.emit()
         if new is not None:  # take up the review where it was left
-            self._go_to(int(np.isin(new.rows, self._controller.review.rows_marked(*Mark)).argmin()), _NAME_COLUMN)
+            self._go_to(
+                int(np.isin(self.candidates.rows, self._controller.review.rows_marked(*Mark)).argmin()), _NAME_COLUMN
+            )
         self.chosen.emit()
 
     def _show_rows(self, rows: Ints) -> None:
@@ -208,6 +218,7 @@ class CandidateTable(TableView):
         current, section, sideways = self.current_row, self.currentIndex().column(), self.horizontalScrollBar().value()
         resorted = (self.query.sort_by, self.query.descending) != (self._shown.sort_by, self._shown.descending)
         self._shown = self.query
+        self._seen.clear()
         self.candidates.show_rows(rows)
         if len(rows):
             self._go_to(0 if resorted else int((rows == current).argmax()), _NAME_COLUMN if section < 0 else section)

@@ -35,7 +35,7 @@ _FLOAT_LETTERS = range(17, 25)
 _MEANINGS = {
     Field.RANK: "The row's place in the list; 1 is the most promising.",
     Field.ROW: "The row's number in your table, counted from 1.",
-    Field.CHANCE: "The probability that this row is positive, if the known positives are typical.",
+    Field.CHANCE: "The probability that this row is positive. It rests on an assumption at first, then on your marks.",
     Field.DECISION: "Your mark and note. Keys: C confirms, R rejects, U is unsure, Delete clears, N writes a note.",
     Field.SCORE: "The method's own score, by which the list is ordered.",
     Field.REASONS: "The values that lift the row's score most. Further down the list, choose a row to see them.",
@@ -69,7 +69,7 @@ class CandidateModel(QAbstractTableModel):
             others = [column for column in table.columns if column is not name]
             others.sort(key=lambda column: column.name == dataset.label_column)  # it says nothing of these rows
             numbers = {spec.name for spec in dataset.columns if spec.kind is Kind.NUMBER}
-            self.rows = listing.rows
+            self.rows = listing.with_decided()
             self.columns = [Field.RANK, name, Field.CHANCE, Field.DECISION, *others, Field.SCORE, Field.REASONS]
             self._numeric = {Field.SCORE, *(each for each in others if each.name in numbers)}
         self.endResetModel()

@@ -14,7 +14,7 @@ from gpu_desktop.gui.widgets.layout import STRETCH, Card, column, panel, row
 from gpu_desktop.gui.widgets.theme import LARGE, SMALL, TINY
 
 _FOLDED = "candidates/verdict-folded"
-_OWN_SHARE = "Replace the estimate with your own figure for the share of the unlabeled rows that is positive."
+_OWN_SHARE = "Start from your own figure for the share of positives among the rows that were unlabeled at first."
 
 
 class VerdictCard(Card):
@@ -57,7 +57,7 @@ class VerdictCard(Card):
         if listing is None:
             self.chart.show_chart(None)
             return
-        budget, own, said = self._controller.budget, listing.study.own_share, verdict(listing)
+        budget, own, said = self._controller.budget, self._session.study.own_share, verdict(listing)
         self.headline.setText(said.headline)
         self.details.setText(" ".join(filter(None, (said.hidden, said.assumption, said.caution, said.actual))))
         self.chart.show_chart(hits_chart(listing))
@@ -67,8 +67,9 @@ class VerdictCard(Card):
         self.own_share.setVisible(
             own is not None or listing.estimate.can_promise
         )  # or it would show the withheld estimate
-        share = 100 * (listing.estimate.share if own is None else own)
+        share = 100 * (listing.estimate.first_share if own is None else own)
         decimals = max(len(str(len(listing.rows))) - 3, 1)  # fine enough for a few rows of a long list
+        budget = min(self._session.study.budget or budget, len(listing.rows))  # the list may lag behind the typing
         # Setting a box to the value that it has would still rewrite what is being typed in it.
         with QSignalBlocker(self.budget), QSignalBlocker(self.own_share):
             if (self.budget.maximum(), self.budget.value()) != (len(listing.rows), budget):
