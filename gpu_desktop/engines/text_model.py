@@ -36,9 +36,10 @@ class TextModel:
     def fit(cls, training: TrainingSet, seed: int, progress: Progress) -> TextModel:
         tf_idf = TfIdf.fit(training.records.take(training.sample_rows(_MOST_KNOWN, MOST_FOR_VOCABULARY, seed)))
         rows = training.sample_rows(_MOST_KNOWN, int(np.clip(2 * training.known.sum(), *_OTHERS)), seed)
-        known, weights = training.known[rows], np.where(training.negative[rows], NEGATIVE_WEIGHT, 1.0)
+        sample = training.take(rows)
+        known, weights = sample.known, np.where(sample.negative, NEGATIVE_WEIGHT, 1.0)
         progress.check()
-        ridge = fit_ridge(tf_idf.transform(training.records.take(rows)), known, weights)
+        ridge = fit_ridge(tf_idf.transform(sample.records), known, weights, sample.groups)
         parts = progress.quiet().over(blocks(len(training), 10_000))
         scores = np.concatenate([ridge(tf_idf.transform(training.records.take(part))) for part in parts])
         scores[rows] = ridge.held_out

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import cholesky, lapack
 
-from gpu_desktop.base.arrays import Floats, Mask
+from gpu_desktop.base.arrays import Floats, Ints, Mask
 
 _PENALTY = 1.5
 _OTHERS_TO_POSITIVES = 2  # in total weight
@@ -17,13 +17,13 @@ _MOST_DENSE = 1500
 class Ridge:
     coefficients: Floats
     intercept: float
-    held_out: Floats  # each training row's score as if it had been left out
+    held_out: Floats  # each training row's score as if it had been left out, with its group
 
     def __call__(self, matrix: sparse.csr_matrix) -> Floats:
         return (matrix @ self.coefficients).astype(np.float64) + self.intercept
 
 
-def fit_ridge(matrix: sparse.csr_matrix, positive: Mask, weights: Floats) -> Ridge:
+def fit_ridge(matrix: sparse.csr_matrix, positive: Mask, weights: Floats, groups: Ints | None = None) -> Ridge:
     """Fit 1 to the positives and 0 to the others, whose `weights` say only how they compare with each other."""
     weights = np.where(positive, 1, weights * _OTHERS_TO_POSITIVES * positive.sum() / weights[~positive].sum())
     gram = _gram(matrix)
@@ -33,6 +33,12 @@ def fit_ridge(matrix: sparse.csr_matrix, positive: Mask, weights: Floats) -> Rid
     inverse_root = lapack.strtri(root, lower=True, overwrite_c=True)[0]
     dual = inverse_root.T @ (inverse_root @ positive.astype(np.float32))
     held_out = positive - dual / np.einsum("ij,ij->j", inverse_root, inverse_root)
+    if groups is not None:
+        distinct, sizes = np.unique(groups, return_counts=True)
+        for group in distinct[sizes > 1]:
+            rows = np.flatnonzero(groups == group)
+            block = inverse_root[:, rows].astype(np.float64)
+            held_out[rows] = positive[rows] - np.linalg.solve(block.T @ block, dual[rows])
     return Ridge(matrix.T @ dual, float(dual.sum()), held_out.astype(np.float64))
 
 
@@ -40,5 +46,6 @@ def _gram(matrix: sparse.csr_matrix) -> Floats:
     """Common columns are multiplied as dense ones, which is many times as quick."""
     filled = np.bincount(matrix.indices, minlength=matrix.shape[1])
     common = np.argsort(-filled, kind="stable")[: min(_MOST_DENSE, (filled > matrix.shape[0] / 50).sum())]
-    dense, rare = matrix[:, common].toarray(), matrix[:, np.setdiff1d(np.flatnonzero(filled), common)]
+    filled[common] = 0
+    dense, rare = matrix[:, common].toarray(), matrix[:, np.flatnonzero(filled)]
     return (dense @ dense.T + (rare @ rare.T).toarray()).astype(np.float32, copy=False)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
@@ -28,3 +30,11 @@ def test_known_rows_get_no_credit_for_their_own_words():
     assert (
         roc_auc_score(known[~truth], model.held_out) < 0.65 < 0.95 < roc_auc_score(known[~truth], model.score(records))
     )
+
+
+def test_known_rows_get_no_credit_for_the_words_of_their_group():
+    groups = np.arange(400) // 4
+    frame = papers()[0].assign(abstract=[f"family{group} clan{group} house{group}" for group in groups])
+    alone, records = fitted(frame, known := groups < 10)
+    grouped = TextModel.fit(replace(TrainingSet.of(records, known), groups=groups), 0, UNWATCHED)
+    assert roc_auc_score(known, grouped.held_out) < 0.7 < 0.95 < roc_auc_score(known, alone.held_out)

@@ -19,3 +19,5 @@ def test_the_fit_and_its_leave_one_out_scores_are_scikit_learns():
     assert ours(sparse.csr_matrix(cells)) == pytest.approx(theirs(np.arange(120)), abs=1e-4)
     for row in (0, 5, 70):
         assert ours.held_out[row] == pytest.approx(theirs(np.arange(120) != row)[row], abs=1e-4)
+    grouped = fit_ridge(sparse.csr_matrix(cells.astype(np.float32)), positive, np.ones(120), np.arange(120) // 4)
+    assert grouped.held_out[8:12] == pytest.approx(theirs(np.arange(120) // 4 != 2)[8:12], abs=1e-4)

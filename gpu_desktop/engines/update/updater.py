@@ -13,15 +13,15 @@ from scipy import sparse
 from scipy.special import expit
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
+from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.parallel import blocks, single_threaded_libraries
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.engines.update.words import WordLearner
+from gpu_desktop.engines.update.words import WordFit, WordLearner
 from gpu_desktop.features.matrix import MatrixEncoder
 from gpu_desktop.features.records import Records, TermColumn
 from gpu_desktop.features.screening import telling_columns
 from gpu_desktop.features.tf_idf import has_text
 from gpu_desktop.features.training import TrainingSet
-from gpu_desktop.regression.ridge import Ridge
 from gpu_desktop.validation.cross_fitting import Model
 
 # Standard deviations of the priors, in log-odds, where the first scores have a spread of 1.
@@ -39,56 +39,68 @@ class Updater:
     ) -> None:
         rows = training.sample_rows(_SAMPLE, _SAMPLE, seed)
         self._usual = usual = rows[~training.known[rows]]
-        self.first, self.members, self.spread = scores, members, float(scores[usual].std()) + 1e-9
-        self.words, self.first_words, self.word_share = None, np.empty(0), 0.0
+        self._first, self._members, self.spread = scores, members, float(scores[usual].std()) + 1e-9
+        self.words, self._word_share = None, 0.0
         with single_threaded_libraries():
             if has_text(training.records):
-                self.words = WordLearner(training, seed, progress)
-                self.first_words_model, self.first_words = self.words.learn(rows[:0], np.empty(0, dtype=bool))
-                self.word_share = float(
-                    np.clip(np.cov(self.first_words[usual], scores[usual])[0, 1] / self.spread, 0, 1)
-                )
-            self.encoder = _encoder(training.take(rows), len(training), progress)
+                self.words = WordLearner(training, seed, progress.quiet())
+                correlation = np.cov(self.words.first.scores[usual], scores[usual])[0, 1] / self.spread
+                self._word_share = float(np.clip(correlation, 0, 1))
+            self._encoder = _encoder(training.take(rows), len(training), progress.quiet())
             parts = progress.over(blocks(len(training), 10_000))
             self._matrix = sparse.vstack([self.encoded(training.records.take(part)) for part in parts], format="csr")
-            self._column_priors = _column_priors(self._matrix[usual].toarray(), self.encoder, scores[usual])
-        self._column_priors *= _COLUMNS * np.sqrt(1.02 - self.word_share**2)
+            columns = self._matrix[usual].toarray()
+            self._column_means = columns.mean(axis=0, dtype=np.float64)
+            self._column_priors = _column_priors(columns - self._column_means, self._encoder, scores[usual])
+        self._column_priors *= _COLUMNS * np.sqrt(1.02 - self._word_share**2)
 
     def update(self, rows: Ints, positive: Mask, progress: Progress) -> Update:
         """Learn from decisions on these rows, in the order made."""
         with single_threaded_libraries():
-            ridge, words = self.words.learn(rows, positive) if self.words else (None, self.first_words)
+            words = self.words and self.words.learn(rows, positive)
+
+            def directions_of(some: Ints | slice) -> Floats:
+                by_words = (self.words.first.scores[some], words.scores[some]) if self.words and words else None
+                members = None if self._members is None else self._members[some]
+                return self.directions(self._first[some], members, by_words)
+
             progress.check()
-            everyone = self.directions(self.first, self.members, self.first_words, words)
-            start, directions = everyone[:, 0], everyone[:, 1:]
-            middles = [directions[self._usual].mean(axis=0), np.asarray(self._matrix[self._usual].mean(axis=0)).ravel()]
-            priors = np.concatenate([np.ones(directions.shape[1]), self._column_priors])
-            design = (np.hstack([directions[rows], self._matrix[rows].toarray()]) - np.concatenate(middles)) * priors
-            slopes = _most_probable(design, positive, start[rows] - start[rows].mean()) * priors
-            on_directions, on_columns = np.split(slopes, [directions.shape[1]])
-            level = -float(slopes @ np.concatenate(middles))
-            weights = np.append(1, on_directions)
-            scores = self.spread * (everyone @ weights + self._matrix @ on_columns + level)
-        return Update(self, ridge, weights, on_columns, level, scores)
+            decided, means = directions_of(rows), directions_of(self._usual).mean(axis=0)
+            columns = (self._matrix[rows].toarray() - self._column_means) * self._column_priors
+            slopes = _most_probable(np.hstack([(decided - means)[:, 1:], columns]), positive, decided[:, 0])
+            moves, on_columns = slopes[: len(means) - 1], slopes[len(means) - 1 :] * self._column_priors
+            level = -float(moves @ means[1:] + on_columns @ self._column_means)  # the mean score stays where it was
+            on_directions, on_columns = np.append(1, moves), on_columns.astype(np.float32)
+            parts = progress.quiet().over(blocks(len(self._first), 20_000))
+            scores = np.concatenate([directions_of(part) @ on_directions for part in parts])
+            scores = self.spread * (scores + self._matrix @ on_columns + level)
+        return Update(self, words, on_directions, on_columns, level, scores)
 
     def encoded(self, records: Records) -> sparse.csr_matrix:
         shape = len(records), 0
-        return sparse.csr_matrix(self.encoder.transform(records) if self.encoder else shape, dtype=np.float32)
+        return sparse.csr_matrix(self._encoder.transform(records) if self._encoder else shape, dtype=np.float32)
 
-    def directions(self, first: Floats, members: Floats | None, first_words: Floats, words: Floats) -> Floats:
-        """Return the score to start from, then the ways in which it may move, each scaled by its prior."""
-        start = first / self.spread
-        moves = [] if members is None else [_MEMBER * (member / self.spread - start) for member in members.T]
-        if self.words is not None:
-            start = start + self.word_share * (words - first_words)
-            moves.append(_WORDS * (words - start))
+    def directions(self, first: Floats, members: Floats | None, words: tuple[Floats, Floats] | None) -> Floats:
+        """Return the score to start from, then the ways in which it may move, each scaled by its prior.
+
+        `words` holds the scores by the words alone, before and after the decisions.
+        """
+        start, moves = first / self.spread, []
+        if self._members is not None:
+            if members is None or members.shape[1] != self._members.shape[1]:
+                raise InputError("This list is from a version that blended other models. Run again: marks are kept.")
+            moves.append(_MEMBER * (members / self.spread - start[:, None]))
+        if words is not None:
+            before, after = words
+            start = start + self._word_share * (after - before)
+            moves.append(_WORDS * (after - start))
         return np.column_stack([start, _SLOPE * start, *moves])
 
 
 @dataclass(frozen=True, eq=False)
 class Update:
     updater: Updater
-    words: Ridge | None
+    words: WordFit | None
     on_directions: Floats
     on_columns: Floats
     level: float
@@ -104,13 +116,11 @@ class _Updated(Model):
     update: Update
 
     def score_block(self, records: Records) -> Floats:
-        update, updater = self.update, self.update.updater
-        first_words = words = updater.first_words
-        if updater.words is not None and update.words is not None:
+        update, updater, words = self.update, self.update.updater, None
+        if updater.words and update.words:
             matrix = updater.words.tf_idf.transform(records)
-            first_words, words = updater.first_words_model(matrix), update.words(matrix)
-        members = None if updater.members is None else self.model.score_members(records)
-        directions = updater.directions(self.model.score_block(records), members, first_words, words)
+            words = updater.words.first.ridge(matrix), update.words.ridge(matrix)
+        directions = updater.directions(self.model.score_block(records), self.model.score_members(records), words)
         return updater.spread * (
             directions @ update.on_directions + updater.encoded(records) @ update.on_columns + update.level
         )
@@ -130,7 +140,6 @@ def _column_priors(matrix: Floats, encoder: MatrixEncoder | None, scores: Floats
     """Share a variance of 1 among the columns, with more for those that the first list leans on."""
     if encoder is None:
         return np.empty(0)
-    matrix = matrix - matrix.mean(axis=0, dtype=np.float64)
     slopes = np.linalg.solve(matrix.T @ matrix + 20 * np.eye(matrix.shape[1]), matrix.T @ scores)
     leaning = np.bincount(encoder.owners, slopes**2 * matrix.var(axis=0))[encoder.owners]
     priors = (leaning / (leaning.mean() + 1e-300) + 0.3) ** 0.3
@@ -140,7 +149,7 @@ def _column_priors(matrix: Floats, encoder: MatrixEncoder | None, scores: Floats
 def _most_probable(design: Floats, positive: Mask, offsets: Floats) -> Floats:
     """Newton's method under standard normal priors. A level is fitted too, and dropped: it changes no order."""
     design = np.column_stack([design, np.full(len(design), _LEVEL)])
-    slopes = np.zeros(design.shape[1])
+    slopes, offsets = np.zeros(design.shape[1]), offsets - offsets.sum() / max(len(offsets), 1)
     for _ in range(_NEWTON_STEPS):
         chances = expit(offsets + design @ slopes)
         # The floor keeps a step from overshooting where the first scores were sure, and wrong.

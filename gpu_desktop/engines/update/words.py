@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -19,6 +19,12 @@ _BACKGROUND = 700
 _MOST_OF_A_KIND = 800  # known, confirmed and rejected rows, which bounds the time of an update
 
 
+@dataclass(frozen=True, eq=False)
+class WordFit:
+    ridge: Ridge
+    scores: Floats  # of every row, as if it had been left out; those of unlabeled rows have a spread of 1
+
+
 class WordLearner:
     def __init__(self, training: TrainingSet, seed: int, progress: Progress) -> None:
         records = training.records
@@ -26,21 +32,26 @@ class WordLearner:
         parts = [self.tf_idf.transform(records.take(part)) for part in progress.over(blocks(len(records), 10_000))]
         self._matrix = sparse.vstack(parts, format="csr")
         self._known, self._negative = training.known, training.negative
+        # Known rows are held out with their groups. A mark may well speak for the rest of its group.
+        alone = -2 - np.arange(len(training))
+        self._groups = None if training.groups is None else np.where(training.known, training.groups, alone)
         self._sample = training.sample_rows(_MOST_OF_A_KIND, _BACKGROUND, seed)
+        self.first = self.learn(np.empty(0, dtype=np.int64), np.empty(0, dtype=bool))
 
-    def learn(self, rows: Ints, positive: Mask) -> tuple[Ridge, Floats]:
-        """Return the model, and every row's score by it as if left out. Unlabeled rows have a spread of 1."""
+    def learn(self, rows: Ints, positive: Mask) -> WordFit:
         confirmed, rejected = (rows[side][-_MOST_OF_A_KIND:] for side in (positive, ~positive))
         sample = self._sample[~np.isin(self._sample, rows)]
         taught = np.concatenate([sample, confirmed, rejected])
         is_positive = self._known[taught] | np.isin(taught, confirmed)
         if is_positive.all():  # every unlabeled row has been confirmed
-            return self.learn(rows[:0], positive[:0])
+            return self.first
         weights = np.where(self._negative[taught] | np.isin(taught, rejected), NEGATIVE_WEIGHT, 1.0)
-        ridge = fit_ridge(self._matrix[taught], is_positive, weights)
+        ridge = fit_ridge(
+            self._matrix[taught], is_positive, weights, None if self._groups is None else self._groups[taught]
+        )
         scores = ridge(self._matrix)
         scores[taught] = ridge.held_out
         usual = scores[self._sample[~self._known[self._sample]]]
         middle, spread = usual.mean(), usual.std() + 1e-6
         scaled = replace(ridge, coefficients=ridge.coefficients / spread, intercept=(ridge.intercept - middle) / spread)
-        return scaled, (scores - middle) / spread
+        return WordFit(scaled, (scores - middle) / spread)
