@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from gpu_desktop.geo.georeference import Georeference
 from gpu_desktop.tables.columns.spec import ColumnSpec
 
 # The choices that the window and the command line offer, each with its name on screen.
@@ -77,6 +78,7 @@ class Reading:
     # What the file itself says of its columns. TEXT is any kind but numbers and dates; a role but FEATURE is final.
     declared: tuple[ColumnSpec, ...] = ()
     sha256: str = ""  # of the file as it was read; empty for a pasted table and for chunks
+    georeference: Georeference | None = None  # of a GIS file
 
     @property
     def warnings(self) -> tuple[Note, ...]:

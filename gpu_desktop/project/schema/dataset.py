@@ -2,6 +2,7 @@
 
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.labels import ColumnValues, IdList, WholeRows
+from gpu_desktop.geo.georeference import Georeference, Grid
 from gpu_desktop.tables.columns.spec import Answer, ColumnSpec, Question
 from gpu_desktop.tables.options import Note, Reading, ReadOptions, SkippedRow
 from gpu_desktop.tables.table import Table, TextColumn
@@ -9,9 +10,11 @@ from gpu_desktop.tables.table import Table, TextColumn
 FIELDS: dict[type, str] = {
     Table: "name columns path reading",
     TextColumn: "name codes texts",
-    Reading: "format options sheets skipped skipped_count notes declared sha256",
+    Reading: "format options sheets skipped skipped_count notes declared sha256 georeference",
     ReadOptions: "encoding separator quotes sheet header_row first_row footer_rows keep_rows decimal date_order",
     SkippedRow: "line text reason",
+    Georeference: "x y crs grid shape",
+    Grid: "width height transform",
     Note: "code message warning",
     Dataset: "table columns positives label_is_truth twins_are_known:duplicates_are_known",
     ColumnSpec: "name kind role missing separator decimal unit date_order question",
