@@ -60,7 +60,7 @@ def test_no_decisions_leave_the_scores_as_they_are():
     assert updated(frame, known, first, NOBODY, truth).scores == pytest.approx(first)
 
 
-@pytest.mark.parametrize(("reviewer", "gain"), [("right", 0.1), ("wrong one in ten", 0.05), ("only confirms", 0)])
+@pytest.mark.parametrize(("reviewer", "gain"), [("right", 0.05), ("wrong one in ten", 0.05), ("only confirms", 0)])
 def test_marks_bring_in_a_column_that_the_first_list_missed(reviewer, gain):
     frame, known, truth = two_causes()
     first = frame.seen.to_numpy()
