@@ -1,12 +1,14 @@
 """An unexpected error, from any thread: a line in the log, and a calm dialog."""
 
+import logging
 import platform
 import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
@@ -43,10 +45,8 @@ def write_log(details: str) -> Path | None:
     path = state_folder() / "errors.log"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and path.stat().st_size > LARGEST_LOG:
-            path.replace(path.with_suffix(".old.log"))
-        with path.open("a", encoding="utf-8") as file:
-            file.write(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC\n{details}\n\n")
+        with closing(RotatingFileHandler(path, maxBytes=LARGEST_LOG, backupCount=1, encoding="utf-8")) as log:
+            log.emit(logging.makeLogRecord({"msg": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC\n{details}\n"}))
     except OSError:
         return None
     return path
