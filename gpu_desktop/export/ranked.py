@@ -1,4 +1,4 @@
-"""Writing a ranked list, or any other table, as CSV, TSV or XLSX."""
+"""Writing a ranked list, or any other table, as CSV, TSV, XLSX or RIS."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -9,8 +9,10 @@ from gpu_desktop.base.files import atomic_write, check_target
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.export.delimited import write_delimited
 from gpu_desktop.export.output import CsvOptions, Output, TextOutput
+from gpu_desktop.export.ris import write_ris
 from gpu_desktop.export.spreadsheet import write_spreadsheet
 from gpu_desktop.tables.cells import distinct_names
+from gpu_desktop.tables.columns.references import RECORD
 
 AS_THEY_CAME = CsvOptions()
 _TAB_SUFFIXES = (".tsv", ".tab", ".txt")
@@ -19,8 +21,8 @@ _OTHER_FORMATS = (".xls", ".xlsm", ".xlsb", ".ods", ".arff", ".json", ".parquet"
 
 def check_table_target(target: Path, inputs: Iterable[Path | None] = ()) -> None:
     """Refuse a target that cannot be written, or whose name promises a format that it would not have."""
-    if target.suffix.lower() in (*_OTHER_FORMATS, ".gpuproj"):
-        raise InputError(f"Cannot write a table as {target.suffix}. End the name in .csv, .tsv or .xlsx.")
+    if target.suffix.lower() in (*_OTHER_FORMATS, ".nbib", ".bib", ".gpuproj"):
+        raise InputError(f"Cannot write a table as {target.suffix}. End the name in .csv, .tsv, .xlsx or .ris.")
     check_target(target, inputs)
 
 
@@ -60,13 +62,15 @@ def _write(
     title: str,
 ) -> None:
     check_table_target(target, inputs)
-    chunks = iter(chunks)
+    suffix = target.suffix.lower()
+    chunks = ([column for column in chunk if suffix == ".ris" or column.name != RECORD] for chunk in chunks)
     first = next(chunks)
     names, chunks = _header(first), chain([first], chunks)
-    suffix = target.suffix.lower()
     with atomic_write(target, inputs) as draft:
         if suffix == ".xlsx":
             write_spreadsheet(draft, names, chunks, title, settings, progress)
+        elif suffix == ".ris":
+            write_ris(draft, names, chunks, progress)
         else:
             usual = "\t" if suffix in _TAB_SUFFIXES else ";" if options.decimal == "," else ","
             write_delimited(draft, names, chunks, options.separator or usual, options.decimal, progress)

@@ -12,6 +12,7 @@ from gpu_desktop.analysis.explain.result import Reason
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.analysis.rank.stages import Stages
+from gpu_desktop.analysis.score.shift import Shift
 from gpu_desktop.analysis.score.spool import Spool, temporary_spool
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError, listed
@@ -26,6 +27,12 @@ from gpu_desktop.tables.table import Table, TextColumn
 
 # The user's corrections to how the model's columns are read in the new table.
 Adjust = Callable[[Table, Sequence[ColumnSpec]], Sequence[ColumnSpec]]
+_OUT_OF_DATE = Note(
+    "out-of-date",
+    "The project's results are out of date: its table, known positives or settings changed after the last run. These "
+    "scores come from that run. To use the changes, run it again.",
+    warning=True,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +67,8 @@ def scored_table(
 ) -> Iterator[ScoredTable]:
     """Score every row of a file. Its columns are matched by name; the parts can be read until the context ends."""
     ranking, update = listing.ranking, stages.update_of(listing, progress.quiet())
-    model = stages.fitted(ranking, progress.quiet()).engine.model_
-    model = model if update is None else update.applied_to(model)
+    fitted = stages.fitted(ranking, progress.quiet())
+    model = fitted.engine.model_ if update is None else update.applied_to(fitted.engine.model_)
     with temporary_spool(top, progress) as spool:
         features: list[ColumnSpec] = []
         for chunk in read_chunks(path, options, progress.stage("Scoring the rows", 0, 0.7)):
@@ -69,10 +76,12 @@ def scored_table(
                 features = _matching_specs(ranking, chunk, options, adjust)
                 specs = _all_specs(ranking, chunk, features, options)
                 on_columns = column_notes(chunk, specs, progress.quiet())
-            records = table_records(chunk, features, progress.quiet())
+                shift = Shift(fitted.training.records, features)
+            records = table_records(shift.respelled(chunk), features, progress.quiet())
+            shift.add(records)
             spool.add(chunk, model.score(records, progress.quiet()))
-        notes = (*chunk.reading.notes, *on_columns)
-        parts = _parts(listing, stages, spool, features, progress.stage("Writing the list", 0.7, 1))
+        notes = (*chunk.reading.notes, *on_columns, *shift.notes(), *[_OUT_OF_DATE] * listing.study.ranking_is_stale)
+        parts = _parts(listing, stages, spool, features, shift, progress.stage("Writing the list", 0.7, 1))
         yield ScoredTable(spool.count, specs, tuple(note for note in notes if note.warning), parts)
 
 
@@ -81,13 +90,14 @@ def _parts(
     stages: Stages,
     spool: Spool,
     features: list[ColumnSpec],
+    shift: Shift,
     progress: Progress,
 ) -> Iterator[ScoredPart]:
     rank = 1
     for table, rows, scores in spool.best_first(progress):
         reasons = []
         if rank == 1:
-            records = table_records(table, features, progress.quiet()).take(slice(EXPLAINED_ROWS))
+            records = table_records(shift.respelled(table), features, progress.quiet()).take(slice(EXPLAINED_ROWS))
             explainer, update = (
                 stages.explainer(listing.ranking, progress.quiet()),
                 stages.update_of(listing, progress.quiet()),
