@@ -1,0 +1,1 @@
+"""Looking through a list: searching, filtering, sorting and rolling up."""
