@@ -1,8 +1,14 @@
-"""CSV and TSV that both spreadsheets and programs read rightly."""
+"""CSV and TSV that both spreadsheets and programs read rightly.
+
+Numbers and short, repeated texts are laid out in numpy as padded bytes, with no Python string for each cell. Other
+cells leave a `%s` there, which one formatting call fills in for a whole block.
+"""
 
 import codecs
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,7 +17,7 @@ import numpy as np
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.export.output import Cells, NumberOutput, Output, joined_rows, spelled_once
+from gpu_desktop.export.output import NumberOutput, Output, TextOutput, in_blocks, spelled_once
 from gpu_desktop.tables.columns.numbers import is_plain_number
 from gpu_desktop.tables.columns.scans import scan_column
 from gpu_desktop.tables.columns.spec import Kind
@@ -20,6 +26,10 @@ _FORMULA = re.compile(r"\s*[=+@-]\s*\S|[\t\r]")
 # In cells joined by NULs. Passing over simple negative numbers spares most columns the slow reading of each cell.
 _DOUBTFUL_START = re.compile(r"\0(?!-[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]+)?(?:\0|\Z))[\s=+@-]")
 _OTHER_MARKS = str.maketrans(".,", ",.")
+_PAD = b"\xff"  # no part of any UTF-8
+_LONGEST_PADDED = 60
+# For a block of rows: a column's padded cells, each with the separator after it, and the texts for their `%s`.
+_Field = Callable[[slice], tuple[np.ndarray, list[str]]]
 
 
 def looks_like_formula(text: str) -> bool:
@@ -39,28 +49,72 @@ def write_delimited(
     with path.open("wb+") as file:
         marked = False
 
-        def write(rows: list[str]) -> None:
+        def write(data: bytes) -> None:
             nonlocal marked
-            text = "\r\n".join(rows if len(names) > 1 else [row or '""' for row in rows]) + "\r\n"
-            if not marked and not text.isascii():
+            if not marked and not data.isascii():
                 _prepend(file, codecs.BOM_UTF8, progress)
                 marked = True
-            file.write(text.encode(errors="replace"))
+            file.write(data)
 
         header = _safe(list(names), separator)
         # Excel takes a file that starts with ID for another format.
-        write([separator.join(['"ID"' if header[0] == "ID" else header[0], *header[1:]])])
+        write(_encoded(separator.join(['"ID"' if header[0] == "ID" else header[0], *header[1:]]) + "\r\n"))
+        ends = [*[separator] * (len(names) - 1), "\r\n"]
         for chunk in chunks:
-            columns = [_cells(output, separator, decimal, progress) for output in chunk]
-            for _, rows in joined_rows(columns, len(chunk[0]), separator, progress):
-                write(rows)
+            columns = [
+                _field(output, separator, decimal, end, len(names) == 1, progress)
+                for output, end in zip(chunk, ends, strict=True)
+            ]
+            for data in in_blocks(partial(_lines, columns), len(chunk[0]), len(columns), progress):
+                write(data)
 
 
-def _cells(output: Output, separator: str, decimal: str | None, progress: Progress) -> Cells:
+def _lines(columns: Sequence[_Field], block: slice) -> bytes:
+    padded, later = zip(*(field(block) for field in columns), strict=True)
+    lines = np.empty(block.stop - block.start, dtype=[("", cells.dtype) for cells in padded])
+    for name, cells in zip(lines.dtype.names or (), padded, strict=True):
+        lines[name] = cells
+    template = lines.tobytes().translate(None, _PAD).decode()
+    return _encoded(template % tuple(chain.from_iterable(zip(*filter(None, later), strict=True))))
+
+
+def _field(output: Output, separator: str, decimal: str | None, end: str, is_alone: bool, progress: Progress) -> _Field:
+    def safe(texts: list[str]) -> list[str]:
+        return [text or '""' for text in _safe(texts, separator)] if is_alone else _safe(texts, separator)
+
+    ending = end.replace("%", "%%")
+    gap, mark = _padded([f"%s{ending}"]), decimal or "."
     if isinstance(output, NumberOutput):
-        if decimal != ",":
-            return output.texts
-        return lambda block: _safe([text.replace(".", ",") for text in output.texts(block)], separator)
+
+        def numbers(block: slice) -> tuple[np.ndarray, list[str]]:
+            if mark == separator or (places := output.fixed_point(block)) is None:
+                return gap, safe([text.replace(".", mark) for text in output.texts(block)])
+            places[places == ord(" ")], places[places == ord(".")] = _PAD[0], ord(mark)
+            places = np.hstack([places, np.tile(np.frombuffer(ending.encode(), np.uint8), (len(places), 1))])
+            return places.view(f"V{places.shape[1]}")[:, 0], []
+
+        return numbers
+    spell, texts = _speller(output, decimal, safe, progress), output.column.texts
+    if len(texts) <= len(output) / 2 and max(map(len, texts), default=0) <= _LONGEST_PADDED:
+        table = _padded([text.replace("%", "%%") + ending for text in spell(np.arange(len(texts)))])
+        return lambda block: (table.take(output.codes(block)), [])
+    cells = spelled_once(output, spell)
+    return lambda block: (gap, cells(block))
+
+
+def _padded(texts: Sequence[str]) -> np.ndarray:
+    cells = list(map(_encoded, texts))
+    width = max(map(len, cells), default=1)
+    return np.frombuffer(b"".join([cell.ljust(width, _PAD) for cell in cells]), dtype=f"V{width}")
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _speller(
+    output: TextOutput, decimal: str | None, safe: Callable[[list[str]], list[str]], progress: Progress
+) -> Callable[[Ints], list[str]]:
     swapped = np.zeros(len(output.column.texts), dtype=bool)
     if decimal and output.spec and output.holds(Kind.NUMBER):
         scan = scan_column(output.column, Kind.NUMBER, progress)
@@ -71,9 +125,9 @@ def _cells(output: Output, separator: str, decimal: str | None, progress: Progre
         texts = output.column.texts[codes].tolist()
         for position in np.flatnonzero(swapped[codes]).tolist():
             texts[position] = texts[position].translate(_OTHER_MARKS)
-        return _safe(texts, separator)
+        return safe(texts)
 
-    return spelled_once(output, spell)
+    return spell
 
 
 def _safe(texts: list[str], separator: str) -> list[str]:

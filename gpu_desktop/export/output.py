@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import AnyStr
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpu_desktop.base.arrays import Floats, Ints, Texts
 from gpu_desktop.base.progress import Progress
@@ -34,14 +36,35 @@ class NumberOutput:
         return len(self.values)
 
     def texts(self, block: slice) -> list[str]:
+        if (places := self.fixed_point(block)) is not None:
+            return np.pad(places, ((0, 0), (1, 0)), constant_values=ord(" ")).tobytes().decode().split()
         values = self.values[block]
-        decimals = self.decimals if values.dtype.kind == "f" else 0
-        if decimals is not None and np.abs(values).max(initial=0) < 10.0 ** (15 - decimals):
-            return _fixed_point(values, decimals)
-        texts = list(map(repr if decimals is None else f"%.{decimals}f".__mod__, values.tolist()))
+        texts = list(map(repr if self.decimals is None else f"%.{self.decimals}f".__mod__, values.tolist()))
         for position in np.flatnonzero(~np.isfinite(values)):
             texts[position] = ""
         return texts
+
+    def fixed_point(self, block: slice) -> NDArray[np.uint8] | None:
+        """Spell all numbers at once, a place at a time, as rows of bytes with leading blanks; None if some defy it."""
+        values = self.values[block]
+        decimals = self.decimals if values.dtype.kind == "f" else 0
+        if decimals is None or not np.abs(values).max(initial=0) < 10.0 ** (15 - decimals):
+            return None
+        rest = np.rint(np.abs(values) * 10.0**decimals).astype(np.int64)
+        needs_sign = (values < 0) & (rest > 0)
+        places: list[np.ndarray] = []
+        while len(places) <= decimals or rest.any() or needs_sign.any():
+            higher = rest // 10
+            digits = (rest - 10 * higher).astype(np.uint8) + ord("0")
+            if len(places) > decimals:
+                digits[rest == 0] = ord(" ")
+                digits[needs_sign & (rest == 0)] = ord("-")
+                needs_sign &= rest > 0
+            places.append(digits)
+            rest = higher
+        if decimals:
+            places.insert(decimals, np.full(len(values), ord("."), dtype=np.uint8))
+        return np.stack(places[::-1], axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,22 +94,6 @@ Output = NumberOutput | TextOutput
 Cells = Callable[[slice], list[str]]  # a column's cells for a block of rows, as the file spells them
 
 
-def _fixed_point(values: Floats | Ints, decimals: int) -> list[str]:
-    """Spell numbers a decimal place at a time, which is several times as fast as a number at a time."""
-    rest = np.rint(np.abs(values) * 10.0**decimals).astype(np.int64)
-    needs_sign = (values < 0) & (rest > 0)
-    places: list[np.ndarray] = []
-    while len(places) <= decimals or rest.any() or needs_sign.any():
-        is_digit = (rest > 0) | (len(places) <= decimals)
-        rest, digits = np.divmod(rest, 10)
-        places.append(np.where(is_digit, digits + ord("0"), np.where(needs_sign, ord("-"), ord(" "))))
-        needs_sign &= is_digit
-    if decimals:
-        places.insert(decimals, np.full(len(values), ord(".")))
-    signs = np.array([np.full(len(values), ord(" ")), *reversed(places)], dtype=np.uint8)
-    return signs.T.tobytes().decode().split()
-
-
 def spelled_once(output: TextOutput, spell: Callable[[Ints], Texts | list[str]]) -> Cells:
     """Spell each distinct text only once, where texts repeat. `spell` takes their codes."""
     count = len(output.column.texts)
@@ -105,17 +112,14 @@ def spelled_once(output: TextOutput, spell: Callable[[Ints], Texts | list[str]])
     return cells
 
 
-def joined_rows(
-    columns: Sequence[Cells], count: int, between: str, progress: Progress
-) -> Iterator[tuple[int, list[str]]]:
-    """Yield the first row's position and the rows, in blocks small enough to be quick however long the cells are."""
+def in_blocks(spell: Callable[[slice], AnyStr], count: int, width: int, progress: Progress) -> Iterator[AnyStr]:
+    """Spell `count` rows of `width` cells in blocks that are small enough to be quick, however long the cells are."""
     start, size = 0, 20
     while start < count:
         progress.update(start / count)
-        block = slice(start, min(start + size, count))
-        rows = list(map(between.join, zip(*(cells(block) for cells in columns), strict=True)))
-        yield start, rows
-        start = block.stop
-        fitting = _BLOCK_CHARACTERS * len(rows) // (sum(map(len, rows)) + 1)
-        size = max(min(max(_BLOCK_CELLS // len(columns), 200), fitting, 8 * size), 1)
+        text = spell(slice(start, min(start + size, count)))
+        yield text
+        start += size
+        fitting = _BLOCK_CHARACTERS * size // (len(text) + 1)
+        size = max(min(max(_BLOCK_CELLS // width, 200), fitting, 8 * size), 1)
     progress.update(1.0)

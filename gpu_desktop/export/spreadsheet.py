@@ -7,6 +7,7 @@ in one step, which for half a million rows means minutes that cannot be cancelle
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -16,7 +17,7 @@ from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.export.delimited import looks_like_formula
-from gpu_desktop.export.output import Cells, NumberOutput, Output, TextOutput, joined_rows, spelled_once
+from gpu_desktop.export.output import Cells, NumberOutput, Output, TextOutput, in_blocks, spelled_once
 from gpu_desktop.export.spreadsheet_parts import SHEET_END, Style, package_parts, sheet_start
 from gpu_desktop.tables.columns.scans import scan_column
 from gpu_desktop.tables.columns.spec import Kind
@@ -78,10 +79,14 @@ def _sheet(names: Sequence[str], chunks: Iterable[Sequence[Output]], progress: P
         if written + len(chunk[0]) > MOST_ROWS:
             raise _too_large(f"{MOST_ROWS:,} rows")
         columns = [_cells(output, progress) for output in chunk]
-        for start, rows in joined_rows(columns, len(chunk[0]), "", progress):
-            yield "".join([f'<row r="{number}">{row}</row>' for number, row in enumerate(rows, written + start + 2)])
+        yield from in_blocks(partial(_rows, columns, written + 2), len(chunk[0]), len(columns), progress)
         written += len(chunk[0])
     yield SHEET_END
+
+
+def _rows(columns: Sequence[Cells], first_number: int, block: slice) -> str:
+    rows = map("".join, zip(*(cells(block) for cells in columns), strict=True))
+    return "".join([f'<row r="{number}">{row}</row>' for number, row in enumerate(rows, first_number + block.start)])
 
 
 def _width(name: str, output: Output) -> int:

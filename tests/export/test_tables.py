@@ -160,3 +160,15 @@ def test_an_input_is_never_written_over(tmp_path):
 def test_a_name_that_promises_another_format_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"End the name in \.csv"):
         write_table(tmp_path / "out.xls", outputs(id=IDS))
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_awkward_cells_come_back_through_pythons_csv(tmp_path, separator):
+    draw = np.random.default_rng(0)
+    pieces = [*'a,;"\t\n éÿ😀%', "\r\n", "%s", "%%"]
+    distinct = ["x" + "".join(draw.choice(pieces, 4)) for _ in range(400)]
+    cells = {"few": distinct[:8] * 50, "all": distinct, "long": [text * 30 for text in distinct[:4]] * 100}
+    numbers = np.where(np.arange(400) == 300, np.nan, draw.normal(size=400).round(2) * 100 + 0.5)
+    write_table(tmp_path / "out.csv", [*outputs(**cells), NumberOutput("n", numbers, 1)], CsvOptions(separator))
+    cells["n"] = ["" if np.isnan(number) else f"{number:.1f}" for number in numbers]
+    assert csv_rows(tmp_path / "out.csv", separator)[1:] == list(map(list, zip(*cells.values(), strict=True)))
