@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from gpu_desktop.analysis.browse.view import View
 from gpu_desktop.analysis.compare.result import Comparison
 from gpu_desktop.analysis.rank.result import Ranking, RunSettings
 from gpu_desktop.analysis.rank.revision import Revision
@@ -27,6 +28,7 @@ class Study:
     own_share: float | None = None  # the user's figure for the hidden share
     budget: int | None = None  # rows that the user can review; None until they say
     recall_target: float = DEFAULT_TARGET  # the share of the positives at which the review may stop
+    view: View = field(default_factory=View)
     saves: tuple[str, ...] = ()  # a token for each save that led here
 
     @property

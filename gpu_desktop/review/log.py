@@ -40,6 +40,8 @@ class MissingRecord:
 
     key: str
     cells: tuple[tuple[str, str], ...] = ()
+    counters: tuple[str, ...] = ()  # the columns that only counted the rows of its table
+    guess: int | None = field(default=None, compare=False)  # a row that may be it, for the user to say
 
 
 Record = int | MissingRecord  # a number is a row of the ranking's table
@@ -55,6 +57,14 @@ class Decision:
     route: Route = Route.UNKNOWN
     score: float | None = None  # as shown at the time
     chance: float | None = None
+
+
+@dataclass(frozen=True)
+class SecondOpinion:
+    """A colleague's decision on a record that had a mark already. It is kept beside that mark, which stands."""
+
+    decision: Decision
+    first_mark: Mark
 
 
 @dataclass(frozen=True)
@@ -75,6 +85,8 @@ class Action:
     undoes: str = ""  # the `id` of an earlier action
     id: str = field(default_factory=lambda: uuid4().hex)
     time: str = field(default_factory=now)
+    source: str = ""  # the name of the file that its decisions came from
+    second_opinions: tuple[SecondOpinion, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -94,11 +106,15 @@ class Review:
     def moved(self, place: Callable[[Record], Record]) -> Review:
         """Return the same history for another table."""
 
+        def placed(made: Decision) -> Decision:
+            return replace(made, record=place(made.record))
+
         def restated(action: Action) -> Action:
-            decisions = tuple(replace(each, record=place(each.record)) for each in action.decisions)
+            decisions = tuple(map(placed, action.decisions))
+            opinions = tuple(replace(each, decision=placed(each.decision)) for each in action.second_opinions)
             drawn = action.spot_checks
             drawn = drawn and replace(drawn, records=tuple(map(place, drawn.records)))
-            return replace(action, decisions=decisions, spot_checks=drawn)
+            return replace(action, decisions=decisions, spot_checks=drawn, second_opinions=opinions)
 
         return Review(tuple(map(restated, self.log)))
 
@@ -147,6 +163,28 @@ class Review:
     def by_row(self) -> dict[int, Decision]:
         return {record: made for record, made in self.decisions.items() if isinstance(record, int)}
 
+    @cached_property
+    def missing(self) -> dict[MissingRecord, Decision]:
+        return {record: made for record, made in self.decisions.items() if not isinstance(record, int)}
+
+    @cached_property
+    def second_opinions(self) -> list[SecondOpinion]:
+        return [opinion for action in self.in_force for opinion in action.second_opinions]
+
+    @cached_property
+    def conflicts(self) -> dict[Record, Decision]:
+        """The second opinions that differ from the first. Marking the record again, either way, settles one."""
+        unsettled: dict[Record, Decision] = {}
+        notes: dict[Record, str] = {}
+        for action in self.in_force if self.second_opinions else ():
+            for made in action.decisions:
+                if made.note == notes.get(made.record, ""):
+                    unsettled.pop(made.record, None)
+                notes[made.record] = made.note
+            differing = (each.decision for each in action.second_opinions if each.decision.mark is not each.first_mark)
+            unsettled |= {made.record: made for made in differing}
+        return unsettled
+
     @property
     def spot_checks(self) -> SpotChecks | None:
         return next((action.spot_checks for action in reversed(self.in_force) if action.spot_checks), None)
@@ -156,7 +194,8 @@ class Review:
         """Every record that the log names, undone or not."""
         decided = (decision.record for action in self.log for decision in action.decisions)
         drawn = (record for action in self.log if action.spot_checks for record in action.spot_checks.records)
-        return list(dict.fromkeys([*decided, *drawn]))
+        seconded = (opinion.decision.record for action in self.log for opinion in action.second_opinions)
+        return list(dict.fromkeys([*decided, *drawn, *seconded]))
 
     def rows_marked(self, *marks: Mark) -> Ints:
         return np.array([row for row, made in self.by_row.items() if made.mark in marks], dtype=np.int64)
