@@ -13,6 +13,10 @@ for stream in ("stdout", "stderr"):
 # PyInstaller gives matplotlib a new folder at each start, which would make it list all fonts every time.
 os.environ.pop("MPLCONFIGDIR", None)
 
+# PostGIS and other GIS programs set these for the whole computer, to files of another version than ours.
+for variable in ("GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB", "PROJ_NETWORK"):
+    os.environ.pop(variable, None)
+
 # The programs that open an export must load the system's Qt, not ours. This process has already read its paths.
 if sys.platform == "linux":
     os.environ.pop("LD_LIBRARY_PATH", None)
