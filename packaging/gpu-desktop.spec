@@ -20,6 +20,7 @@ icons.draw_all(work / "icons")
 
 analysis = Analysis(
     ["launcher.py"],
+    hookspath=[str(Path(CONF["specpath"], "hooks"))],
     hiddenimports=own_code.imported_libraries(),
     # pgmpy looks up its own version. With the pins among the files, a changed pin renews the analysis.
     datas=[*copy_metadata("pgmpy"), ("requirements.txt", ".")],
@@ -46,7 +47,7 @@ else:
 
 if sys.platform == "darwin":
     folder = COLLECT(*programs, binaries, datas, [(notices.name, str(notices), "DATA")], name=COMMAND)
-    BUNDLE(folder, name=macos.APP, icon=str(work / "icons" / "app.icns"), info_plist=macos.INFO_PLIST)
+    BUNDLE(folder, name=macos.APP, icon=str(work / "icons" / "app.icns"), info_plist=macos.info_plist(binaries))
 else:
     folder = COLLECT(*programs, binaries, datas, name=COMMAND)
     shutil.copy(notices, folder.name)  # beside the program, where it is seen
