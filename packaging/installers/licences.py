@@ -18,6 +18,9 @@ Notice = tuple[str, list[Path]]  # what is licensed, and the files that say how
 _LICENCE_FILE = re.compile(r"(?i)(^|/)(licen[cs]e|copying|notice)(?!.*\.pyc?$)")
 # Qt's wheels name the LGPL but do not hold its text.
 _QT_TEXTS = [PACKAGING / "licences" / name for name in ("Qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt")]
+# These wheels hold some thirty libraries, and the licences of only two.
+_GIS_LIBRARY = re.compile(r"(?:rasterio|pyogrio|shapely)(?:\.libs|/\.dylibs)/(?:lib)?([a-z]+)")
+_GIS_TEXT = PACKAGING / "licences" / "GIS.txt"
 
 
 def write_notices(folder: Path, entries: list[Entry]) -> Path:
@@ -25,6 +28,7 @@ def write_notices(folder: Path, entries: list[Entry]) -> Path:
         (f"{NAME} {VERSION}", [ROOT / "LICENSE"]),
         _python(),
         *_wheels(entries),
+        _gis_libraries(entries),
         *_debian_packages(entries),
         *_conda_packages(entries),
     ]
@@ -56,6 +60,14 @@ def _wheels(entries: list[Entry]) -> Iterator[Notice]:
         else:
             files = [Path(file.locate()) for file in wheel.files or [] if _LICENCE_FILE.search(file.as_posix())]
             yield f"{name} {wheel.version}", files
+
+
+def _gis_libraries(entries: list[Entry]) -> Notice:
+    covered = " ".join(re.findall(r"(?m)^Files: (.+)", _GIS_TEXT.read_text(encoding="utf-8"))).split()
+    for _, source, _ in entries:
+        if library := _GIS_LIBRARY.search(Path(source).as_posix().lower()):
+            require(library[1] in covered, f"Add the licence of {Path(source).name} to {_GIS_TEXT}.")
+    return "GDAL, PROJ, GEOS and the libraries that they use", [_GIS_TEXT]
 
 
 def _debian_packages(entries: list[Entry]) -> Iterator[Notice]:

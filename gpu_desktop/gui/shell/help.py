@@ -1,5 +1,6 @@
 """The manual, read offline, and the About box."""
 
+import sys
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QUrl
@@ -13,7 +14,13 @@ from gpu_desktop.gui.widgets.icons import app_icon
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 from gpu_desktop.gui.widgets.theme import HUGE, LARGE, MEDIUM
 
-USER_PAGES = ("walk-through", "files", "results", "methods", "command-line")  # in the order a new user needs them
+_REFERENCE = ("files", "combining", "review", "maps", "results", "counts", "methods", "command-line")
+_NOT_FOR_USERS = ("architecture", "benchmarks", "installers")
+# In the order a new user needs them: the walk-through, a page for each job, and then the reference.
+USER_PAGES = sorted(
+    (page.stem for page in bundled("docs").glob("*.md") if not page.stem.startswith(_NOT_FOR_USERS)),
+    key=lambda name: (name != "walk-through", _REFERENCE.index(name) if name in _REFERENCE else -1, name),
+)
 _SIZE = QSize(1080, 680)
 _SIDE_WIDTH = 220
 
@@ -22,7 +29,7 @@ class HelpWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"{NAME} user guide")
-        self._paths = [path for name in USER_PAGES if (path := bundled("docs") / f"{name}.md").is_file()]
+        self._paths = [bundled("docs") / f"{name}.md" for name in USER_PAGES]
         self.search = search_box("Search the guide")
         self.verdict = label(role="small", wrap=True)
         self.pages = named(QListWidget(), "Pages of the guide")
@@ -87,12 +94,22 @@ class AboutDialog(QDialog):
             "GPU stands for Generative Positive-Unlabeled learning; no graphics card is involved. "
             "Your data never leaves this computer.\n\n"
             "Free software under the MIT licence. Built with Qt and PySide6, which are used under the LGPL 3, "
-            "and with NumPy, SciPy, pandas, scikit-learn, Matplotlib and pgmpy."
+            "with GEOS (LGPL 2.1), and with NumPy, SciPy, pandas, scikit-learn, Matplotlib, pgmpy, GDAL and PROJ."
         )
         words = column(label(NAME, "title"), label(f"Version {VERSION}", "muted"), label(text, wrap=True))
         close = button("Close", self.accept, role="primary")
-        self.setLayout(column(row(column(picture, STRETCH), (words, 1), gap=HUGE), row(STRETCH, close), margin=HUGE))
+        self.licences = button("Licences", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(licences_file())))
+        buttons = row(STRETCH, self.licences, close)
+        self.setLayout(column(row(column(picture, STRETCH), (words, 1), gap=HUGE), buttons, margin=HUGE))
+        self.licences.setVisible(licences_file().is_file())
         self.setFixedWidth(540)
+        close.setFocus()
+
+
+def licences_file() -> Path:
+    """Where an installer keeps the licences of all that it holds. Under pip, each library brings its own."""
+    folder = Path(sys.executable).parent
+    return (folder.with_name("Resources") if sys.platform == "darwin" else folder) / "LICENCES.txt"
 
 
 def _title(path: Path) -> str:

@@ -1,12 +1,14 @@
 import re
+import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QDesktopServices, QImage
 from PySide6.QtWidgets import QWidget
 
 from gpu_desktop.base.about import bundled
-from gpu_desktop.gui.shell.help import USER_PAGES, HelpWindow
+from gpu_desktop.gui.shell.help import USER_PAGES, AboutDialog, HelpWindow
 from gpu_desktop.gui.shell.session import Step
 
 
@@ -61,3 +63,15 @@ def test_help_opens_at_the_step_that_the_user_is_on(open_window, table_file):
     driver.window.menus.show_help()
     assert heading_at_cursor(driver.window.menus.help) == "2. Known positives"
     assert driver.window.menus.help.page.verticalScrollBar().value() > 0
+
+
+def test_about_opens_the_licences_that_an_installer_brought(guide, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(Path(url.toLocalFile())))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "Resources" / "gpu-desktop"))
+    assert AboutDialog(guide).licences.isHidden()
+    (licences := tmp_path / "Resources" / "LICENCES.txt").parent.mkdir()
+    licences.touch()
+    about = AboutDialog(guide)
+    about.licences.click()
+    assert (about.licences.isHidden(), opened) == (False, [licences])
