@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 NAME = "GPU Desktop"
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 
 
 @cache

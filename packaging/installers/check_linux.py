@@ -9,7 +9,14 @@ from tempfile import TemporaryDirectory
 from installers.linux import archive_path, deb_path
 from installers.product import COMMAND
 from installers.tools import install_debian_packages
-from installers.trials import AWKWARD_NAME, rank_arguments, require_ranked, require_self_test_passed
+from installers.trials import (
+    AWKWARD_NAME,
+    keeping_state,
+    rank_arguments,
+    require_ranked,
+    require_same_files,
+    require_self_test_passed,
+)
 from installers.workspace import ON_A_SCREEN, Word, Workspace, emptied, is_root, output, require, run
 
 RELEASE = "bookworm"
@@ -44,7 +51,7 @@ class BareSystem:
         require("AF_INET" not in sockets, f"The app tried to use the network:\n{sockets}")
 
 
-def check_deb(workspace: Workspace, mirror: str | None) -> None:
+def check_deb(workspace: Workspace, mirror: str | None, earlier: Path | None) -> None:
     deb, archive = deb_path(workspace), archive_path(workspace)
     require(deb.exists() and archive.exists(), f"{deb} is missing. First run: packaging/build linux")
     require(is_root(), "This check changes the root folder, so run it with sudo.")
@@ -55,8 +62,13 @@ def check_deb(workspace: Workspace, mirror: str | None) -> None:
     for file in (deb, archive):
         shutil.copyfile(file, system.path("/tmp") / file.name)
 
-    system.run_as_root("dpkg", "--install", f"/tmp/{deb.name}")
-    system.run_as_user(COMMAND, "--self-test", AWKWARD_NAME)
+    if earlier:
+        shutil.copyfile(earlier, system.path("/tmp/earlier.deb"))
+        system.run_as_root("dpkg", "--install", "/tmp/earlier.deb")
+    with keeping_state(home / ".local" / "share" / COMMAND):
+        system.run_as_root("dpkg", "--install", f"/tmp/{deb.name}")
+        require_same_files(system.path(f"/opt/{COMMAND}"), workspace.bundle)
+        system.run_as_user("PROJ_LIB=/left/by/another/program", COMMAND, "--self-test", AWKWARD_NAME)
     shutil.copytree(home / AWKWARD_NAME, emptied(workspace.results), dirs_exist_ok=True)
     require_self_test_passed(workspace.results)
     _require_desktop_opens(workspace.results / "project.gpuproj", system)

@@ -6,7 +6,14 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from installers.product import COMMAND, NAME
-from installers.trials import AWKWARD_NAME, rank_arguments, require_ranked, require_self_test_passed
+from installers.trials import (
+    AWKWARD_NAME,
+    keeping_state,
+    rank_arguments,
+    require_ranked,
+    require_same_files,
+    require_self_test_passed,
+)
 from installers.windows import setup_path
 from installers.wine import Wine, windows_python
 from installers.workspace import Workspace, emptied, require, run
@@ -17,12 +24,16 @@ _SHORTCUT = _HOME / "AppData" / "Roaming" / "Microsoft" / "Windows" / "Start Men
 _OWN_PATH = r"%USERPROFILE%\tools"
 
 
-def check_setup(workspace: Workspace) -> None:
+def check_setup(workspace: Workspace, earlier: Path | None) -> None:
     setup = setup_path(workspace)
     require(sys.platform == "linux", "This check uses wine, so it runs on Linux.")
     require(setup.exists(), f"{setup} is missing. First run: packaging/build windows")
     wine = _new_windows(workspace)
-    _install(wine, setup)
+    if earlier:
+        _install(wine, earlier)
+    with keeping_state(wine.path(_HOME / "AppData" / "Local" / COMMAND)):
+        _install(wine, setup)
+    require_same_files(wine.path(_INSTALLED), workspace.bundle)
 
     # Started as from the Start menu, the windowed program has no standard streams.
     results = _HOME / "Results"

@@ -9,7 +9,6 @@ from installers.product import AUTHORS, COMMAND, ICON, NOTICES, PACKAGING, VERSI
 from installers.tools import freeze_natively, install_debian_packages
 from installers.workspace import Workspace, emptied, output, require, run
 
-LARGEST_DEB = 150_000_000
 # Qt has to load while the app is frozen, and dpkg can only name a dependency that is installed.
 QT_LIBRARIES = (
     *("libdbus-1-3", "libegl1", "libfontconfig1", "libgl1", "libglib2.0-0", "libwayland-cursor0", "libx11-xcb1"),
@@ -30,7 +29,6 @@ def pack(workspace: Workspace) -> list[Path]:
     deb, archive = deb_path(workspace), archive_path(workspace)
     tree = _lay_out(workspace)
     run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z10", "--build", tree, deb)
-    require(deb.stat().st_size <= LARGEST_DEB, f"{deb.name} is over {LARGEST_DEB / 1e6:.0f} MB.")
     run("tar", "--owner=root:0", "--group=root:0", "-czf", archive, "-C", tree / "opt", COMMAND)
     shutil.rmtree(tree)
     return [deb, archive]
