@@ -49,6 +49,8 @@ class Ranking:
     versions: dict[str, str]  # of this program and the libraries that computed it
     members: Floats | None = None  # for each row, the held-out score of each member of a blend
     assessment: Assessment | None = None  # None in a project of the first format
+    probe_scores: Floats | None = None  # the final model's, on a few rows: they check a refit without its folds
+    time: str = ""  # of the run, in ISO 8601; empty if not known
 
     @property
     def scores(self) -> Floats:

@@ -11,7 +11,7 @@ FIELDS: dict[type, str] = {
     "recall_target view saves",
     RunSettings: "method options seed forbidden_arcs required_arcs",
     Ranking: "dataset settings table features held_out members assessment rows known_rows reasons truth "
-    "truth_given influences density checks description notes versions",
+    "truth_given influences density checks description notes versions probe_scores time",
     Reason: "column effect value word standing",
     Influence: "column weight",
     Check: "code message column remedy action",
