@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from gpu_desktop.analysis.browse.view import View
 from gpu_desktop.analysis.compare.result import Comparison
@@ -11,6 +12,11 @@ from gpu_desktop.analysis.rank.revision import Revision
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.estimates.stopping import DEFAULT_TARGET
 from gpu_desktop.review.log import Review
+
+
+class Order(StrEnum):
+    CHANCE = "chance"
+    VALUE = "value"  # chance times amount
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,7 @@ class Study:
     review: Review = field(default_factory=Review)
     revision: Revision | None = None  # what the list has learned from the review; `Stages.listing` keeps it in step
     frozen_at: int | None = None  # the order learns from no more than this many marks
+    order: Order = Order.CHANCE  # without an Amount column, by chance in any case
     own_share: float | None = None  # the user's figure for the hidden share
     budget: int | None = None  # rows that the user can review; None until they say
     recall_target: float = DEFAULT_TARGET  # the share of the positives at which the review may stop

@@ -1,6 +1,8 @@
 """The one estimate of how many listed rows are real, and where. Every count, chance and range comes from it."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -11,15 +13,17 @@ from scipy.special import expit, logit
 
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
+from gpu_desktop.estimates.covariates import BANDS, Covariates
 from gpu_desktop.estimates.curve import make_prior, places_of
 from gpu_desktop.estimates.evidence import NO_MARKS, Evidence, Marks, Tally, place_marks
-from gpu_desktop.estimates.posterior import OFFSETS, draw_curves
+from gpu_desktop.estimates.posterior import draw_curves
 from gpu_desktop.review.log import Route
 
 RANGE = (0.05, 0.95)
 ENOUGH_MARKS = 10  # from here on, the counts rest mainly on the review
 _MOST_PICKED = 10  # all rows picked by hand together weigh no more than so many marks
 _SUBSET_OFFSET = 0.7  # how far, in log odds, the rows of a filter may differ from others of their score
+_DRAWN_SINGLY = 30  # the largest amounts of a sum, for which the normal law is no guide
 
 
 class Basis(StrEnum):
@@ -57,12 +61,15 @@ class Range:
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """A *position* counts in the list by chance. An estimate is always a sum of `probabilities`; ranges are 90%."""
+    """A *position* counts in the list as it is ordered. An estimate is a sum of `probabilities`; ranges are 90%."""
 
-    scores: Floats  # of the listed rows, best first
-    probabilities: Floats
+    scores: Floats  # of the listed rows, best first, however the list is ordered
+    by_score: Floats  # the chance at each of `scores`
+    probabilities: Floats  # for each position
+    cells: Ints  # for each position; the rows of a cell are alike in score and amount
+    cell_chances: Floats  # draws from the posterior, by cells
+    covariates: Covariates  # for each position
     edges: Ints  # stretch i holds the positions from edges[i] up to edges[i + 1]
-    curves: Floats  # draws from the posterior, by stretches
     evidence: Evidence
     informative: bool
     own_share: float | None
@@ -102,7 +109,7 @@ class Estimate:
     @property
     def gaps(self) -> tuple[Gap, ...]:
         evidence, tally = self.evidence, self.tally
-        far = evidence.fair & ~evidence.in_turn
+        far = evidence.fair & ~evidence.in_turn & (evidence.route != Route.BY_VALUE)
         found = {
             Gap.ONLY_CONFIRMATIONS: evidence.selective.any(),
             Gap.MANY_UNSURE: tally.unsure >= max(3, len(evidence.outcome) / 5),
@@ -117,7 +124,7 @@ class Estimate:
         """The chance of rows from elsewhere with these scores."""
         if not len(self.scores):
             return np.full(len(scores), self.first_share)
-        return np.interp(scores, self.scores[::-1], self.probabilities[::-1])
+        return np.interp(scores, self.scores[::-1], self.by_score[::-1])
 
     def hits(self, k: int) -> Count:
         """The real positives among the top `k`."""
@@ -144,36 +151,54 @@ class Estimate:
         """The real positives among any listed rows."""
         if not len(positions) or positions.max() == len(positions) - 1:
             return self.hits(len(positions))
-        total = self.total(np.ones(len(self.scores)), positions)
+        total = self.total(np.ones(len(positions)), positions)
         return Count(round(total.estimate), round(total.low), min(round(total.high), self.hidden.high))
 
-    def total(self, amounts: Floats, positions: Ints | None = None) -> Range:
-        """The sum of `amounts`, one for each position, over the real positives. A missing amount counts as 0."""
-        positions = np.arange(len(self.scores)) if positions is None else positions
-        amounts = np.nan_to_num(amounts[positions])
-        stretches = np.searchsorted(self.edges, positions, "right") - 1
-        rows, sums, squares = (np.bincount(stretches, amounts**n, len(self.edges) - 1) for n in range(3))
-        random = np.random.default_rng(self.seed)
-        # Where a few rows carry the sum, they are no fair sample of their stretches.
-        carried = np.abs(amounts).sum() ** 2 / max(squares.sum() * len(self.scores), 1e-300)
-        offsets = _SUBSET_OFFSET * (1 - carried) * random.standard_normal((len(self.curves), 1))
-        real = random.binomial(rows.astype(int), expit(logit(self.curves) + offsets))
-        rows = rows.clip(1)
-        # Which of a stretch's rows are the real ones is a sample without replacement.
+    def total(self, amounts: Floats, positions: Ints) -> Range:
+        """The sum of `amounts`, one for each of `positions`, over the real positives. A missing one counts as 0."""
+        amounts, random = np.nan_to_num(amounts), np.random.default_rng(self.seed)
+        if not amounts.any():
+            return Range(0.0, 0.0, 0.0)
+        spread = np.hypot(_SUBSET_OFFSET, self.covariates.take(positions).mean_spread())
+        offsets = spread * (1 - len(positions) / len(self.scores)) * random.standard_normal((len(self.cell_chances), 1))
+        used = np.flatnonzero(np.bincount(self.cells[positions]))
+        cells, chances = np.searchsorted(used, self.cells[positions]), _shifted(self.cell_chances[:, used], offsets)
+
+        singly = np.zeros(len(amounts), dtype=bool)
+        singly[np.argpartition(-np.abs(amounts), min(_DRAWN_SINGLY, len(amounts) - 1))[:_DRAWN_SINGLY]] = True
+        draws = (random.random((len(chances), singly.sum())) < chances[:, cells[singly]]) @ amounts[singly]
+        rows, sums, squares = (np.bincount(cells[~singly], amounts[~singly] ** n, len(used)) for n in range(3))
+        real, rows = random.binomial(rows.astype(int), chances), rows.clip(1)
+        # Which of a cell's rows are the real ones is a sample without replacement.
         variance = (real * (rows - real)) @ ((squares - sums**2 / rows).clip(0) / (rows * (rows - 1).clip(1)))
-        draws = real @ (sums / rows) + np.sqrt(variance) * random.standard_normal(len(real))
+        draws += real @ (sums / rows) + np.sqrt(variance) * random.standard_normal(len(real))
         draws = draws.clip(amounts[amounts < 0].sum(), amounts[amounts > 0].sum())
-        return _around(amounts @ self.probabilities[positions], *np.quantile(draws, RANGE))
+        return _around(float(amounts @ self.probabilities[positions]), *np.quantile(draws, RANGE))
+
+    def reordered(self, order: Ints) -> Estimate:
+        """The same estimate, for a list that has our positions in this order."""
+        cells, covariates = self.cells[order], self.covariates.take(order)
+        return replace(self, probabilities=self.probabilities[order], cells=cells, covariates=covariates)
+
+    @cached_property
+    def curves(self) -> Floats:
+        """Draws from the posterior, by stretches."""
+        return _along(self.cell_chances, self.cells, self.edges)
 
     @cached_property
     def found(self) -> Ints:
         """For each curve, a draw of the real positives above each of `edges`."""
-        real = np.random.default_rng(self.seed).binomial(np.diff(self.edges), self.curves)
+        random = np.random.default_rng(self.seed)
+        offsets = self.covariates.offsets(self.edges, len(self.curves), random)
+        real = random.binomial(np.diff(self.edges), _shifted(self.curves, offsets))
         return np.pad(real.cumsum(axis=1), ((0, 0), (1, 0)))
 
     @cached_property
     def _bounds(self) -> Floats:
-        return np.quantile(self.found, RANGE, axis=0)
+        # The total is drawn by cells, so that its range is the same in any order.
+        whole = np.random.default_rng(self.seed).binomial(np.bincount(self.cells), self.cell_chances).sum(axis=1)
+        ends = np.quantile(whole, RANGE)[:, None]
+        return np.hstack([np.minimum(np.quantile(self.found[:, :-1], RANGE, axis=0), ends), ends])
 
     @cached_property
     def _cumulative(self) -> Floats:
@@ -190,13 +215,14 @@ def estimate(
     own_share: float | None = None,
     informative: bool = True,
     independence: float = 1.0,
+    covariates: Covariates | None = None,
     seed: int = 0,
 ) -> Estimate:
     """Known, unlabeled and negative scores are the first list's; `listed_scores` are today's, best first.
 
     `own_share` is the user's figure for the rows that were unlabeled at first. Where the list shows no signal, or a
     leak, it is not `informative`: only marks can then tell its top from its end. Known positives that come in clumps
-    say as much as `independence` times their number would.
+    say as much as `independence` times their number would. `covariates` are of the marked rows, then the listed ones.
     """
     if own_share is not None and not 0 <= own_share <= 1:
         raise InputError(f"The hidden share must be from 0 to 1 (0.1 for a tenth of the rows), not {own_share:g}.")
@@ -205,30 +231,54 @@ def estimate(
     prior = make_prior(known_scores, ascending, own_share, independence * informative)
     evidence = place_marks(marks, ascending)
     decided = ~np.isnan(evidence.outcome)
-    negatives = places_of(np.asarray(negative_scores), ascending)
-    curves = draw_curves(prior, *_count_marks(evidence, negatives, prior.edges), np.random.default_rng(seed))
+    covariates = covariates or Covariates(np.zeros(len(decided) + len(scores), np.int8))
+    marked, listed = covariates.take(slice(len(decided))), covariates.take(slice(len(decided), None))
+    counted = _count_marks(evidence, marked, listed, places_of(np.asarray(negative_scores), ascending), prior.edges)
+    curves, by_band = draw_curves(prior, *counted, np.random.default_rng(seed))
 
     edges = prior.edges - np.searchsorted(np.sort(evidence.places[decided]), prior.edges)
-    curves, edges = curves[:, np.diff(edges) > 0], np.unique(edges)
+    keys = np.repeat(BANDS * np.arange(len(edges) - 1), np.diff(edges)) + listed.bands
+    used, edges = np.flatnonzero(np.bincount(keys)), np.unique(edges)
+    cells, chances = np.searchsorted(used, keys), _shifted(curves[:, used // BANDS], by_band[:, used % BANDS])
     flat = not informative and evidence.fair.sum() < ENOUGH_MARKS
-    probabilities = _probabilities(curves, edges, np.zeros(len(scores)) if flat else scores)
+    by_score = _probabilities(_along(chances, cells, edges), edges, np.zeros(len(scores)) if flat else scores)
     if own_share is not None and not decided.any():
-        probabilities = _rescaled(probabilities, own_share)
-    return Estimate(scores, probabilities, edges, curves, evidence, informative, own_share, seed)
-
-
-def _count_marks(evidence: Evidence, negatives: Floats, edges: Ints) -> tuple[Floats, Floats]:
-    """Count the hits and the misses, for each of `OFFSETS` and each stretch."""
-    kinds = np.where(evidence.picked, 2, evidence.route == Route.BY_VALUE)
-    hits, misses = (
-        np.histogram2d(kinds[chosen], evidence.places[chosen], (np.arange(len(OFFSETS) + 1), edges))[0]
-        for chosen in (evidence.outcome == 1, evidence.outcome == 0)
+        by_score = _rescaled(by_score, own_share)
+    probabilities = by_score
+    # Reading by value meets large amounts first, so what the marks say of those must show in the rows' chances.
+    if len(scores) and not flat and (evidence.route[decided] == Route.BY_VALUE).any():
+        effects = np.median(by_band, axis=0)[listed.bands]
+        probabilities = _rescaled(_shifted(by_score, effects - effects.mean()), by_score.mean())
+    return Estimate(
+        scores, by_score, probabilities, cells, chances, listed, edges, evidence, informative, own_share, seed
     )
-    misses[2] += np.histogram(negatives, edges)[0]  # rows known to be negative were picked for their answer too
-    weight = _MOST_PICKED / (_MOST_PICKED + hits[2].sum() + misses[2].sum())
-    hits[2] *= weight
-    misses[2] *= weight
+
+
+def _count_marks(
+    evidence: Evidence, marked: Covariates, listed: Covariates, negatives: Floats, edges: Ints
+) -> tuple[Floats, Floats]:
+    """Count the hits and the misses: by whether they were picked by hand, by band and by stretch."""
+    fair, weights = np.flatnonzero(evidence.fair), np.ones(len(evidence.outcome))
+    weights[fair] = marked.take(fair).weights(listed, (evidence.outcome[fair].sum() + 0.5) / (len(fair) + 1))
+    keys, bins = (evidence.picked, marked.bands, evidence.places), (np.arange(3), np.arange(BANDS + 1), edges)
+    hits, misses = (np.histogramdd(keys, bins, weights=weights * (evidence.outcome == real))[0] for real in (1, 0))
+    misses[1, 0] += np.histogram(negatives, edges)[0]  # rows known to be negative were picked for their answer too
+    weight = _MOST_PICKED / (_MOST_PICKED + hits[1].sum() + misses[1].sum())
+    hits[1] *= weight
+    misses[1] *= weight
     return hits, misses
+
+
+def _along(chances: Floats, cells: Ints, edges: Ints) -> Floats:
+    """Turn chances by cells into chances by stretches."""
+    sizes = np.diff(edges)
+    stretches = np.repeat(np.arange(len(sizes)), sizes)
+    rows = np.bincount(cells * len(sizes) + stretches, minlength=chances.shape[1] * len(sizes))
+    return (chances @ rows.reshape(chances.shape[1], len(sizes)) / sizes).clip(0, 1)
+
+
+def _shifted(chances: Floats, log_odds: Floats) -> Floats:
+    return expit(logit(chances) + log_odds)
 
 
 def _probabilities(curves: Floats, edges: Ints, scores: Floats) -> Floats:

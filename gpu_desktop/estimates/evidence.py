@@ -75,9 +75,9 @@ def place_marks(marks: Marks, ascending: Floats) -> Evidence:
         taken.insert(before, above + before)
     # The reviewer may have read the first list or a later one, and a replayed order is only near the one shown.
     skipped = np.minimum(marks.above, _unmarked_above(ascending, marks.first_scores))
-    by_score = np.isin(marks.route, (Route.LIST, Route.UNKNOWN))
     turns = np.arange(len(skipped))
-    in_turn = by_score & (skipped <= 2 + np.minimum(turns, len(ascending) - turns) / 4)
+    slack = np.where(marks.route == Route.BY_VALUE, 0, np.minimum(turns, len(ascending) - turns) / 4)
+    in_turn = ~np.isin(marks.route, (Route.SPOT_CHECK, Route.SEARCH)) & (skipped <= 2 + slack)
     return Evidence(places, marks.outcome, marks.route, in_turn, _selective(marks, in_turn))
 
 

@@ -5,29 +5,32 @@ from scipy.optimize import least_squares
 from scipy.special import expit, kl_div, logit, softmax
 
 from gpu_desktop.base.arrays import Floats
+from gpu_desktop.estimates.covariates import BAND_EFFECTS
 from gpu_desktop.estimates.curve import PARAMETERS, Prior
 
 DRAWS = 2000
-# How far, in log odds, rows may differ from others of their score: if read by score, by value, or picked by hand.
-OFFSETS = np.array([0.0, 1.0, 3.0])
+_PICKED_OFFSET = 3.0  # how far, in log odds, rows picked by hand may differ from others of their score
 _DEGREES = 8  # of the Student distribution that proposes the draws
 _MOST_ROUNDS = 4
 _STEP = 1e-2
 
 
-def draw_curves(prior: Prior, hits: Floats, misses: Floats, random: np.random.Generator) -> Floats:
-    """Return equally likely curves. `hits` and `misses` count the marks for each of `OFFSETS` and each stretch."""
-    size = PARAMETERS + len(OFFSETS)
+def draw_curves(prior: Prior, hits: Floats, misses: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """Return equally likely curves, and for each the log odds that a band of amounts adds to it.
+
+    `hits` and `misses` count the marks by whether they were picked by hand, by band and by stretch.
+    """
+    size = PARAMETERS + 1 + len(BAND_EFFECTS)
     normal = random.standard_normal((DRAWS // 2, size))
     normal = np.concatenate([normal, -normal])
-    kinds, stretches = np.nonzero(hits + misses)
-    if not len(kinds):
-        return prior.curves(normal[:, :PARAMETERS])
-    hits, misses = hits[kinds, stretches], misses[kinds, stretches]
+    marked = picked, bands, stretches = np.nonzero(hits + misses)
+    if not len(stretches):
+        return prior.curves(normal[:, :PARAMETERS]), normal[:, PARAMETERS + 1 :] @ BAND_EFFECTS
+    hits, misses, effects = hits[marked], misses[marked], np.vstack([_PICKED_OFFSET * picked, BAND_EFFECTS[:, bands]])
 
     def residuals(parameters: Floats, curves: Floats) -> Floats:
         """Half the sum of their squares is minus the log posterior: the parameters, then the deviance residuals."""
-        offsets = (parameters[:, PARAMETERS:] * OFFSETS)[:, kinds]
+        offsets = parameters[:, PARAMETERS:] @ effects
         chances = expit(logit(curves[:, stretches]) + offsets).clip(1e-9, 1 - 1e-9)
         rows = hits + misses
         deviance = 2 * (kl_div(hits, rows * chances) + kl_div(misses, rows * (1 - chances)))
@@ -53,4 +56,5 @@ def draw_curves(prior: Prior, hits: Floats, misses: Floats, random: np.random.Ge
         # A few draws carry the weight, so the posterior is skewed: move the proposal toward them.
         centre = (centre + weights @ parameters) / 2
         covariance = (covariance + ((parameters - centre).T * weights) @ (parameters - centre)) / 2
-    return curves[np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)]
+    drawn = np.searchsorted(weights.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)
+    return curves[drawn], parameters[drawn, PARAMETERS + 1 :] @ BAND_EFFECTS

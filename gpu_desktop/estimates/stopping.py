@@ -37,7 +37,7 @@ def stopping(estimate: Estimate, target: float = DEFAULT_TARGET) -> Stopping:
         raise InputError(f"The share to find must be above 0 and at most 1 (0.95 for 95%), not {target:g}.")
     tally, in_turn = estimate.tally, _read_in_turn(estimate.evidence)
     unread = len(estimate.scores) - tally.unsure
-    finds = np.append(0, estimate.probabilities[:unread].cumsum()).round().astype(int)
+    finds = np.append(0, estimate.by_score[:unread].cumsum()).round().astype(int)
 
     def p_after(more: int) -> float:
         """With `more` further rows read, if they turn out as expected."""

@@ -29,6 +29,12 @@ def write_summary(target: Path, listing: Listing, with_spot_checks: bool = False
         "basis": counts.basis,
         "stopping": {"target": stop.target, "safe": bool(stop.safe)},
     }
+    if listing.amounts is not None:
+        amounts = {top: listing.expected(listing.rows[:top]).amount for top in (*tops, len(listing.rows))}
+        figures = {top: asdict(amount) for top, amount in amounts.items() if amount}
+        summary["order"] = listing.study.order
+        summary["hidden_amount"] = figures[len(listing.rows)]
+        summary["expected_amount"] = [{"top": top, **figures[top]} for top in tops]
     if ranking.assessment is not None:
         summary["held_out"] = {"scheme": ranking.assessment.scheme, "auc": ranking.assessment.auc}
     if with_spot_checks:

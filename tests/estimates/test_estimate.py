@@ -105,13 +105,11 @@ def test_equal_scores_have_equal_chances():
     assert not np.diff(counts.probabilities)[np.diff(counts.scores) == 0].any()
 
 
-def test_rows_picked_by_hand_or_by_value_say_less():
+def test_rows_picked_by_hand_say_less():
     rows, outcome = np.arange(500, 2000, 50), np.arange(30) % 10 > 0
     before = LIST.after().hidden.estimate
-    spot, value, search = (
-        LIST.after(rows, outcome, route).hidden.estimate for route in (Route.SPOT_CHECK, Route.BY_VALUE, Route.SEARCH)
-    )
-    assert spot > value > search > before
+    spot, search = (LIST.after(rows, outcome, route).hidden.estimate for route in (Route.SPOT_CHECK, Route.SEARCH))
+    assert spot > search > before
     assert search < 2 * before
     assert LIST.after(rows, outcome, Route.SEARCH).gaps == (Gap.MOSTLY_SEARCHED,)
 
@@ -184,8 +182,8 @@ def test_subsets_and_amounts_add_up_and_their_ranges_hold():
     random = np.random.default_rng(0)
     amounts, groups = random.lognormal(0, 1.5, 1800), random.integers(0, 20, 1800)
     parts = [np.flatnonzero(groups == group) for group in range(20)]
-    totals = [counts.total(amounts, part) for part in parts]
-    assert sum(total.estimate for total in totals) == pytest.approx(counts.total(amounts).estimate)
+    totals = [counts.total(amounts[part], part) for part in parts]
+    assert sum(total.estimate for total in totals) == pytest.approx(counts.total(amounts, np.arange(1800)).estimate)
     assert sum(t.low <= amounts[part] @ truth[part] <= t.high for t, part in zip(totals, parts, strict=True)) >= 16
     assert sum((c := counts.count(part)).low <= truth[part].sum() <= c.high for part in parts) >= 17
     assert counts.count(np.arange(0)) == Count(0, 0, 0)
@@ -194,7 +192,7 @@ def test_subsets_and_amounts_add_up_and_their_ranges_hold():
 def test_one_large_amount_may_be_real_or_not():
     counts = LIST.after(np.arange(0, 2000, 10))
     amounts = np.where(np.arange(1800) == 200, 1e6, np.nan)
-    total = counts.total(amounts)
+    total = counts.total(amounts, np.arange(1800))
     assert (total.low, total.high) == (0, 1e6)
 
 

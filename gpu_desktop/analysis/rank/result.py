@@ -14,6 +14,7 @@ from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.engines.density_view import DensityView
 from gpu_desktop.engines.registry import DEFAULT_ENGINE
 from gpu_desktop.engines.settings import SettingValue
+from gpu_desktop.estimates.covariates import Covariates
 from gpu_desktop.tables.table import Table
 from gpu_desktop.validation.assessment import Assessment
 
@@ -68,6 +69,15 @@ class Ranking:
     def negative_rows(self) -> Ints:
         """The rows that the dataset itself calls negative."""
         return np.setdiff1d(np.flatnonzero(~self.is_listed), self.known_rows)
+
+    @cached_property
+    def amounts(self) -> Floats | None:
+        return self.dataset.amounts(self.table) if hasattr(self.dataset, "amounts") else None
+
+    @cached_property
+    def covariates(self) -> Covariates:
+        known = np.bincount(self.known_rows, minlength=len(self.table)) > 0
+        return Covariates.of(self.held_out, known, self.amounts, getattr(self.assessment, "clusters", None))
 
     def has_check(self, code: str) -> bool:
         return any(check.code == code for check in self.checks)

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from gpu_desktop.analysis.rank.listing import Listing
-from gpu_desktop.base.errors import counted
-from gpu_desktop.estimates.estimate import ENOUGH_MARKS, Basis, Count, Estimate, Gap
+from gpu_desktop.base.arrays import Ints
+from gpu_desktop.base.errors import counted, quoted
+from gpu_desktop.estimates.estimate import ENOUGH_MARKS, Basis, Count, Estimate, Gap, Range
 from gpu_desktop.estimates.spot_checks import exact_count, range_after
 from gpu_desktop.estimates.stopping import Stopping
 from gpu_desktop.review.log import Mark, Review
+from gpu_desktop.validation.assessment_text import assessment_sentences
 
 _USUAL_BUDGETS = (5, 10, 20, 50, 100, 200)
 _INVITED = 2 * ENOUGH_MARKS
@@ -23,7 +27,7 @@ _GAPS = {
 class Verdict:
     headline: str
     hits: Count | None  # None where the promise is withheld
-    hidden: str  # the sentence on the whole list
+    hidden: str  # the sentences on the whole list
     assumption: str  # what the counts rest on, and what would firm them up
     caution: str  # why they are rough or withheld; may be empty
     actual: str  # the real figures, if there is a column of true classes; may be empty
@@ -46,7 +50,7 @@ def verdict(listing: Listing) -> Verdict:
     return Verdict(
         _headline(listing, budget),
         hits,
-        _hidden(counts, budget),
+        f"{_hidden(counts, budget)} {_worth(listing, budget)}".strip(),
         _basis(counts),
         " ".join(_cautions(listing)),
         _actual(listing, budget),
@@ -63,11 +67,14 @@ def _headline(listing: Listing, budget: int) -> str:
         return f"{_so_far(counts)} Of the next {budget:,}, expect {counts.hits(budget)}."
     if counts.own_share is not None or budget == len(listing.rows):
         return f"Review the top {budget:,}: {counts.hits(budget)} should be real."
-    recall = counts.recall(budget).estimate
+    recall, whole = counts.recall(budget).estimate, "the hidden positives"
+    if listing.by_value and listing.values is not None and np.nansum(listing.values) > 0:
+        values = np.nan_to_num(listing.values[listing.rows]).clip(0)
+        recall, whole = values[:budget].sum() / values.sum(), "the hidden positives' worth"
     lift = recall * len(listing.rows) / budget
     share = "under 1%" if recall < 0.01 else f"about {min(recall, 0.99):.0%}"
     gain = "about" if lift < 1.15 else f"{lift:.{0 if lift >= 2.95 else 1}f} times"
-    return f"The top {budget:,} should hold {share} of the hidden positives, {gain} what chance would give."
+    return f"The top {budget:,} should hold {share} of {whole}, {gain} what chance would give."
 
 
 def _so_far(counts: Estimate) -> str:
@@ -85,6 +92,19 @@ def _hidden(counts: Estimate, budget: int) -> str:
         return f"How many of the {rows} are positive cannot be told from this run."
     top = "" if counts.fair_marks else f", and {counts.hits(budget)} in the top {budget:,}"
     return f"The count is still an assumption: {counts.hidden} among {rows}{top}."
+
+
+def _worth(listing: Listing, budget: int) -> str:
+    counts, column = listing.estimate, getattr(listing.ranking.dataset, "amount_column", None)
+    if listing.amounts is None or column is None or not (counts.can_promise or counts.own_share is not None):
+        return ""
+    whole, top = (listing.expected(rows).amount for rows in (listing.rows, listing.rows[:budget]))
+    assert whole is not None and top is not None
+    words = f"Their {quoted(column)} comes to {amount_text(whole)}"
+    if counts.can_promise and budget < len(listing.rows):
+        words += f", with {amount_text(top)} in the {'next' if counts.fair_marks else 'top'} {budget:,}"
+    missing = int(np.isnan(listing.amounts[listing.rows]).sum())
+    return f"{words}; it is missing in {counted(missing, 'row')}." if missing else f"{words}."
 
 
 def _basis(counts: Estimate) -> str:
@@ -111,7 +131,7 @@ def _cautions(listing: Listing) -> list[str]:
             cautions.append("The known positives do not look typical, so more may lie further down.")
         if ranking.has_check("few-positives"):
             cautions.append("With so few known positives, every figure is rough.")
-    return cautions
+    return cautions + (assessment_sentences(ranking.assessment) if ranking.assessment else [])
 
 
 def _actual(listing: Listing, budget: int) -> str:
@@ -124,6 +144,27 @@ def _actual(listing: Listing, budget: int) -> str:
     )
     untold = int((~ranking.truth_given[rows]).sum())
     return f"{sentence} (the true class is missing in {counted(untold, 'row')})." if untold else f"{sentence}."
+
+
+def amount_text(amount: float | Range) -> str:
+    """One figure to three digits, or an estimate with its range to two."""
+    if not isinstance(amount, Range):
+        return _to_digits(amount, 3)
+    middle, low, high = (_to_digits(each, 2) for each in (amount.estimate, amount.low, amount.high))
+    return f"about {middle}" if low == high else f"about {middle} ({low} to {high})"
+
+
+def _to_digits(amount: float, digits: int) -> str:
+    rounded = float(f"{amount:.{digits}g}")
+    return f"{rounded / 1e6:,.10g}M" if abs(rounded) >= 1e6 else f"{rounded:,.10g}"
+
+
+def expected_text(listing: Listing, rows: Ints) -> str:
+    """Say what to expect among the rows of a filter; nothing where the promise is withheld."""
+    if not listing.estimate.can_promise or not (among := listing.expected(rows)).rows:
+        return ""
+    worth = "" if among.amount is None else f", worth {amount_text(among.amount)}"
+    return f"Of {counted(among.rows, 'open row')} here, expect {among.finds} to be real{worth}."
 
 
 def tally_text(review: Review) -> str:

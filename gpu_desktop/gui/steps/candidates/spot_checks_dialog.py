@@ -23,8 +23,11 @@ class SpotChecksDialog(QDialog):
         self._estimate, total = controller.listing.estimate, len(controller.listing.rows)
         self.setWindowTitle("Spot checks")
         tops = [size for size in (controller.budget, 3 * controller.budget, 10 * controller.budget) if size < total]
-        choices: dict[int | None, str] = {None: "where they tell most"}
-        choices |= {top: f"evenly from the top {top:,}" for top in tops} | {total: f"evenly from all {total:,} rows"}
+        choices = {
+            None: "where they tell most",
+            **{top: f"evenly from the top {top:,}" for top in tops},
+            total: f"evenly from all {total:,} rows",
+        }
         self.population = Picker("Where to draw from", choices)
         self.count = named(QSpinBox(minimum=1, maximum=_MOST, value=_USUAL, singleStep=10), "Rows to draw")
         self.gain = label(role="strong", wrap=True)
