@@ -36,6 +36,7 @@ class Study:
     budget: int | None = None  # rows that the user can review; None until they say
     recall_target: float = DEFAULT_TARGET  # the share of the positives at which the review may stop
     view: View = field(default_factory=View)
+    stop_reason: str = ""  # in the user's words, for the report
     saves: tuple[str, ...] = ()  # a token for each save that led here
 
     @property

@@ -8,7 +8,7 @@ from gpu_desktop.diagnostics.check import Check
 
 FIELDS: dict[type, str] = {
     Study: "dataset settings ranking comparison compared_dataset review revision frozen_at own_share budget "
-    "order recall_target view saves",
+    "order recall_target stop_reason view saves",
     RunSettings: "method options seed forbidden_arcs required_arcs",
     Ranking: "dataset settings table features held_out members assessment rows known_rows reasons truth "
     "truth_given influences density checks description notes versions probe_scores time",

@@ -1,6 +1,6 @@
 """The finds so far against the rows read, and the share of the positives that the user wants before stopping."""
 
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QLineEdit, QWidget
 
 from gpu_desktop.analysis.rank.verdict import stopping_text
 from gpu_desktop.charts.hits import finds_chart
@@ -27,11 +27,15 @@ class StoppingDialog(QDialog):
             QDoubleSpinBox(decimals=0, minimum=50, maximum=99, suffix="%"), "Share of the positives to find"
         )
         self.target.setValue(100 * session.study.recall_target)
+        self.reason = named(QLineEdit(session.study.stop_reason), "Why I stopped")
+        self.reason.setPlaceholderText("Why I stopped (optional; it goes into the report)")
         target = row(label("I want to find"), self.target, label("of the hidden positives."), STRETCH)
         buttons = row(self.chart.help_button, self.chart.save_button, STRETCH, button("Close", self.accept))
+        rule = label(_RULE, "small", True)
         self.setLayout(
-            column(self.status, (self.chart, 1), target, label(_RULE, "small", True), buttons, gap=MEDIUM, margin=HUGE)
+            column(self.status, (self.chart, 1), target, rule, self.reason, buttons, gap=MEDIUM, margin=HUGE)
         )
+        self.reason.textEdited.connect(lambda text: session.update(stop_reason=text.strip()))
         self.target.valueChanged.connect(lambda percent: session.update(recall_target=percent / 100))
         self.finished.connect(lambda: self.chart.show_chart(None))  # no picture may arrive once the dialog is gone
         controller.listed.connect(self._follow)
