@@ -8,12 +8,15 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.features.training import TrainingSet
+from gpu_desktop.geo.places import Places
 from gpu_desktop.validation.blocks import Blocks
 from gpu_desktop.validation.cross_fitting import HeldOut, Learner, cross_fit
+from gpu_desktop.validation.extrapolation import outside_their_folds
 from gpu_desktop.validation.measures import auc, recall_at
 from gpu_desktop.validation.splitters.base import Split
 from gpu_desktop.validation.splitters.random import RandomSplitter
 from gpu_desktop.validation.splitters.registry import splitter_for
+from gpu_desktop.validation.splitters.space import SpaceSplitter
 
 TOP_SHARES = (0.01, 0.05, 0.1)
 _RANDOM_FOLDS = 5
@@ -31,6 +34,9 @@ class Assessment:
     effective_known: float  # so many independent ones would say as much
     blocks: Blocks | None = None
     unusable: tuple[str, ...] = ()  # "time" or "space", if the table has them but cannot be split by them
+    clusters: Ints | None = None  # rows with one number are not independent evidence
+    outside: Ints | None = None  # of a table with places, the rows beyond what their fold's model had seen
+    on_grid: bool = False  # so that a share of the rows is a share of the area
 
     @property
     def independence(self) -> float:
@@ -43,6 +49,7 @@ def assess(learn: Learner, training: TrainingSet, held_out: HeldOut, seed: int, 
     known, unlabeled = scores[measured & training.known], scores[measured & training.unlabeled]
     area, effective_known = measured_auc(training, scores)
     axes = {"time": training.times, "space": None if splitter.name == "time" else training.places}
+    folds, is_placed = int(np.count_nonzero(np.bincount(held_out.folds))), training.places is not None
     return Assessment(
         scheme=splitter.name,
         auc=area,
@@ -50,15 +57,17 @@ def assess(learn: Learner, training: TrainingSet, held_out: HeldOut, seed: int, 
         captured=tuple(recall_at(known, unlabeled, np.array(TOP_SHARES)).tolist()),
         known=len(known),
         effective_known=effective_known,
-        blocks=splitter.blocks(training, int(np.count_nonzero(np.bincount(held_out.folds)))),
+        blocks=splitter.blocks(training, folds),
         unusable=tuple(name for name, values in axes.items() if values is not None and name != splitter.name),
+        clusters=_clusters(training),
+        outside=outside_their_folds(training.records, splitter.split(training, folds, seed)) if is_placed else None,
+        on_grid=training.places is not None and Places(*training.places[training.unlabeled].T).grid is not None,
     )
 
 
 def measured_auc(training: TrainingSet, scores: Floats) -> tuple[float, float]:
     """Return the AUC of held-out scores, and the effective number of known positives behind it."""
-    splitter = splitter_for(training)
-    measured, clusters = splitter.measured(training), splitter.clusters(training)
+    measured, clusters = splitter_for(training).measured(training), _clusters(training)
     known, unlabeled = measured & training.known, np.sort(scores[measured & training.unlabeled])
     below, up_to = (np.searchsorted(unlabeled, scores[known], side) for side in ("left", "right"))
     ranks = (below + up_to) / (2 * len(unlabeled))
@@ -73,6 +82,13 @@ def random_auc(learn: Learner, training: TrainingSet, seed: int, progress: Progr
     splits = [Split(train, test & sampled) for train, test in RandomSplitter().split(training, _RANDOM_FOLDS, seed)]
     scores = cross_fit(learn, training, splits[:wanted], seed, progress).scores
     return auc(*(scores[side & ~np.isnan(scores)] for side in (training.known, training.unlabeled)))
+
+
+def _clusters(training: TrainingSet) -> Ints | None:
+    """Neighbours depend on each other also where rows are held out by time."""
+    by_place = SpaceSplitter()
+    clusters = (by_place if by_place.applies(training) else splitter_for(training)).clusters(training)
+    return None if clusters is None else clusters.astype(np.int32)
 
 
 def _effective_size(ranks: Floats, clusters: Ints) -> float:

@@ -1,5 +1,7 @@
 """An assessment in words, for the verdict, the report and the comparison."""
 
+from collections.abc import Iterable
+
 from gpu_desktop.validation.assessment import TOP_SHARES, Assessment
 from gpu_desktop.validation.blocks import Blocks
 
@@ -17,12 +19,17 @@ def assessment_sentences(assessment: Assessment) -> list[str]:
     sentences = [_UNUSABLE[axis] for axis in assessment.unusable]
     if assessment.random_auc is None:
         return sentences
-    shares, tops = (_in_words([f"{share:.0%}" for share in each]) for each in (assessment.captured, TOP_SHARES))
     return [
         contrast_sentence(assessment.scheme, assessment.auc, assessment.random_auc),
-        f"The top {tops} of the unlabeled rows reach {shares} of the held-out known positives.",
+        capture_sentence(assessment.captured, "the area" if assessment.on_grid else "the unlabeled rows"),
         *sentences,
     ]
+
+
+def capture_sentence(captured: Iterable[float], whole: str, found: str = "known positives") -> str:
+    """The geologist's yardstick: points of the prediction-rate curve."""
+    shares, tops = (_in_words([f"{share:.0%}" for share in each]) for each in (captured, TOP_SHARES))
+    return f"The top {tops} of {whole} hold {shares} of the held-out {found}."
 
 
 def contrast_sentence(scheme: str, auc: float, random_auc: float, subject: str = "the model") -> str:

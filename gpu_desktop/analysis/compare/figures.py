@@ -8,7 +8,8 @@ from gpu_desktop.analysis.compare.result import Comparison, Curves, Figures, Lea
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import counted
 from gpu_desktop.estimates.estimate import Count, Estimate
-from gpu_desktop.validation.assessment_text import contrast_sentence
+from gpu_desktop.validation.assessment import TOP_SHARES
+from gpu_desktop.validation.assessment_text import capture_sentence, contrast_sentence
 from gpu_desktop.validation.measures import (
     TIE,
     Standings,
@@ -134,4 +135,6 @@ def _verdict(
         )
     if best.rates is not None and best.rates.random_auc is not None:
         sentences.append(contrast_sentence(comparison.scheme, best.rates.auc, best.rates.random_auc, best.title))
+        captured = np.interp(TOP_SHARES, comparison.chance, best.rates.recovered)
+        sentences.append(capture_sentence(captured, "its list", "positives"))
     return sentences

@@ -19,7 +19,7 @@ from gpu_desktop.validation.blocks import Blocks
 from gpu_desktop.validation.measures import Standings
 
 FIELDS: dict[type, str] = {
-    Assessment: "scheme auc random_auc captured known effective_known blocks unusable",
+    Assessment: "scheme auc random_auc captured known effective_known blocks unusable clusters outside on_grid",
     Blocks: "boxes folds size gap degrees",
     DensityView: "variables components known_likelihoods unlabeled_likelihoods cut",
     Variable: "name column states ordered cuts kind",
