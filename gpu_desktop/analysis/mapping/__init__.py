@@ -1,0 +1,1 @@
+"""What a map shows of a list: the scene, and the targets in it."""

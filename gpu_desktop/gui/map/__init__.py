@@ -1,0 +1,1 @@
+"""The map, beside any table of rows that have places."""
