@@ -42,7 +42,7 @@ def test_an_unlabeled_rows_chance_by_hand():
 @pytest.mark.parametrize("name", BOTH)
 @pytest.mark.parametrize("estimator", ["e1", "e2", "e3"])
 def test_recovers_c_and_the_prior(name, estimator):
-    frame, known, truth = separable()
+    frame, known, truth = separable(10_000)  # e3 is the highest of five folds, so each must be close
     model, records = learn(make_engine(name, c_estimator=estimator), frame, known)
     assert model.c == pytest.approx(known.sum() / truth.sum(), abs=0.03)
     assert model.prior == pytest.approx(truth.mean(), abs=0.025)
