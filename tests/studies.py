@@ -9,7 +9,7 @@ from gpu_desktop.analysis.rank.result import RunSettings
 from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.dataset.sources import ColumnValues
 from gpu_desktop.review.log import Decision, Mark, Route
 from gpu_desktop.tables.columns.guess import guess_columns
 from gpu_desktop.tables.columns.spec import Role

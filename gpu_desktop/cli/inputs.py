@@ -1,51 +1,75 @@
 """The flags that say what a table's rows and columns are, shared by `rank` and `compare`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.base.errors import InputError, quoted
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.cli.reading import add_reading_flags, apply_column_flags, read_options
+from gpu_desktop.cli.additions import add_addition_flags, planned_additions
+from gpu_desktop.cli.positives import add_positives_flags, check_positives_flags, with_positives
+from gpu_desktop.cli.reading import add_reading_flags, apply_column_flags, flagged_columns, read_options
+from gpu_desktop.dataset.additions.apply import add
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import ColumnValues, IdList, LabelSource, read_positives
-from gpu_desktop.tables.columns.guess import guess_columns
-from gpu_desktop.tables.columns.spec import Role
-from gpu_desktop.tables.columns.values import value_mask
-from gpu_desktop.tables.options import ReadOptions
+from gpu_desktop.dataset.flags import split_sheet
+from gpu_desktop.dataset.opening import dataset_of, split_off_layers
+from gpu_desktop.geo.places import parse_crs
+from gpu_desktop.tables.columns.spec import MEASURED_ROLES, Role
 from gpu_desktop.tables.read import read_table
 
-_ROLE_FLAGS = {"id": Role.ID, "label": Role.LABEL, "group": Role.GROUP, "truth": Role.TRUTH}
+_ROLE_FLAGS = (Role.ID, Role.LABEL, Role.GROUP, Role.TRUTH, *MEASURED_ROLES)
 
 
 def add_dataset_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, metavar="TABLE", help="a CSV, TSV, text, workbook or ARFF file")
-    known = parser.add_argument_group("known positives (give --label with --positive, or --positives)")
-    known.add_argument("--label", metavar="COL", help="the column that marks them")
-    known.add_argument("--positive", action="extend", nargs="+", metavar="VALUE", help="its values that mean positive")
-    known.add_argument("--positives", type=Path, metavar="FILE", help="a file of their IDs, or of their whole rows")
-    known.add_argument(
-        "--negative",
-        action="append",
-        default=[],
-        metavar="VALUE",
-        help="a value of the label column (with a file of IDs: an ID) that means confirmed negative",
-    )
-    roles = parser.add_argument_group("columns")
-    roles.add_argument("--id", metavar="COL", help="the column that names each record (default: guessed)")
-    roles.add_argument("--ignore", action="append", default=[], metavar="COL", help="do not learn from it")
-    roles.add_argument("--truth", metavar="COL", help="true classes, to measure against; never learned from")
-    roles.add_argument("--group", metavar="COL", help="related rows, which are held out together")
+    parser.add_argument("table", type=Path, metavar="TABLE", help="a table, reference export, raster or vector file")
+    parser.add_argument("more_tables", type=Path, nargs="*", metavar="MORE", help="further exports, or further rasters")
+    add_positives_flags(parser)
+    flag = parser.add_argument_group("columns").add_argument
+    flag("--id", metavar="COL", help="the column that names each record (default: guessed)")
+    flag("--ignore", action="append", default=[], metavar="COL", help="do not learn from it")
+    flag("--truth", metavar="COL", help="true classes, to measure against; never learned from")
+    flag("--group", metavar="COL", help="related rows, which are held out together")
+    flag("--time", metavar="COL", help="test on later rows than those learned from")
+    flag("--amount", metavar="COL", help="what a row is worth")
+    flag("--x", metavar="COL", help="longitude or easting (default: guessed)")
+    flag("--y", metavar="COL", help="latitude or northing (default: guessed)")
+    flag("--crs", metavar="EPSG:CODE", help="the system of these coordinates")
+    flag("--trait", action="append", default=[], metavar="COL", help="a real trait of the positives; never played down")
+    flag("--merge-repeats", action="store_true", help="merge records with the same DOI, PMID or title")
+    add_addition_flags(parser)
     add_reading_flags(parser)
 
 
+def input_paths(flags: Namespace) -> list[Path]:
+    others = filter(None, [flags.positives, flags.searched, *flags.join, *flags.layer])
+    return [flags.table, *flags.more_tables, *(split_sheet(each)[0] for each in others)]
+
+
 def dataset_from_flags(flags: Namespace, progress: Progress) -> Dataset:
-    _check_label_flags(flags)
-    options = read_options(flags)
-    table = read_table(flags.table, options, progress.stage("Reading the table", 0, 0.8))
-    specs = apply_column_flags(table, guess_columns(table, options, progress.part(0.8, 0.95)), flags)
-    dataset = _with_roles(Dataset(table, tuple(specs)), flags)
-    return replace(dataset, positives=_label_source(dataset, flags, options, progress.part(0.95, 1)))
+    check_positives_flags(flags)
+    options, reading = read_options(flags), progress.stage("Reading the table", 0, 0.6)
+    paths, layers = split_off_layers([flags.table, *flags.more_tables])
+    tables = [
+        read_table(path, options, reading.part(at / len(paths), (at + 1) / len(paths))) for at, path in enumerate(paths)
+    ]
+    dataset = dataset_of(tables, flags.merge_repeats, options, progress.part(0.6, 0.7))
+    if flags.crs is not None:
+        parse_crs(flags.crs)
+        dataset = replace(dataset, crs=flags.crs)
+    dataset = _as_flagged(dataset, flags, dataset.table.names, is_own=True)
+    for plan in progress.part(0.7, 0.9).over(planned_additions(flags, layers)):
+        addition = plan(dataset, progress.quiet())
+        dataset = _as_flagged(add(dataset, addition, progress.quiet()), flags, addition.names)
+    for name in (*flagged_columns(flags), *flags.ignore, *_roles(flags).values()):
+        dataset.spec(name)  # refuses a name that no table or addition has brought
+    dataset = replace(dataset, traits=tuple(dataset.spec(name).name for name in flags.trait))
+    dataset = with_positives(dataset, flags, progress.part(0.9, 0.95))
+    if "auto" in flags.derive:
+        from gpu_desktop.analysis.derive.suggestions import with_suggestions
+
+        dataset = with_suggestions(dataset, progress.stage("Trying derived columns", 0.95, 1))
+    return dataset
 
 
 def whole_number(least: int, text: str) -> int:
@@ -63,41 +87,39 @@ def share(text: str) -> float:
     raise ArgumentTypeError(f"{quoted(text)} is not a share from 0 to 1, such as 0.1 for a tenth")
 
 
-def _check_label_flags(flags: Namespace) -> None:
-    if flags.positives is not None and (flags.label or flags.positive):
-        raise InputError("Give either --label with --positive, or --positives, but not both.")
-    if flags.positives is None and not (flags.label and flags.positive):
-        raise InputError("Say which rows are known positives: --label COLUMN --positive VALUE, or --positives FILE.")
+def _roles(flags: Namespace) -> dict[Role, str]:
+    return {role: name for role in _ROLE_FLAGS if (name := getattr(flags, role)) is not None}
 
 
-def _with_roles(dataset: Dataset, flags: Namespace) -> Dataset:
-    named = {flag: dataset.spec(name).name for flag in _ROLE_FLAGS if (name := getattr(flags, flag)) is not None}
-    if "truth" in named and named["truth"] == named.get("label"):
+def _as_flagged(dataset: Dataset, flags: Namespace, names: Collection[str], is_own: bool = False) -> Dataset:
+    """Apply what the flags say of these columns. Flags without a column's name are about the table's own file."""
+
+    def ours(name: str) -> str | None:
+        column = dataset.table.find(name)
+        return column.name if column is not None and column.name in names else None
+
+    def applies(entry: str) -> bool:
+        return bool(ours(entry.rpartition("=")[0])) if "=" in entry else is_own
+
+    entries = {
+        flag: list(filter(applies, getattr(flags, flag))) for flag in ("kind", "decimal", "date_order", "missing")
+    }
+    specs = apply_column_flags(dataset.table, dataset.columns, Namespace(**vars(flags) | entries))
+    dataset = replace(dataset, columns=specs)
+    named = {role: name for role, given in _roles(flags).items() if (name := ours(given))}
+    if Role.TRUTH in named and named[Role.TRUTH] == named.get(Role.LABEL):
         dataset = replace(dataset, label_is_truth=True)
-        del named["truth"]
+        del named[Role.TRUTH]
     if len(set(named.values())) < len(named):
-        given = ", ".join(f"--{flag} {quoted(name)}" for flag, name in named.items())
+        given = ", ".join(f"--{role} {quoted(name)}" for role, name in named.items())
         raise InputError(f"A column can have only one role, but the flags say {given}.")
-    for name in flags.ignore:
+    for name in filter(None, map(ours, flags.ignore)):
         dataset = dataset.with_role(name, Role.CARRIED)
-    for flag, name in named.items():
-        dataset = dataset.with_role(name, _ROLE_FLAGS[flag])
-    return dataset
-
-
-def _label_source(dataset: Dataset, flags: Namespace, options: ReadOptions, progress: Progress) -> LabelSource:
-    if flags.positives is not None:
-        # The second file has a layout of its own; only the spelling of numbers and dates carries over.
-        shared = ReadOptions(decimal=options.decimal, date_order=options.date_order)
-        source = read_positives(flags.positives, dataset.table, dataset.columns, shared, progress)
-        if flags.negative and not isinstance(source, IdList):
-            raise InputError("--negative needs --label, or a --positives file that lists IDs.")
-        return replace(source, negative=tuple(flags.negative)) if isinstance(source, IdList) else source
-    column = dataset.table.column(flags.label)
-    if not value_mask(column, flags.positive).any():
-        commonest = column.texts[(-column.counts()).argsort(kind="stable")]
-        raise InputError(
-            f"No row has {listed(flags.positive)} in the column {quoted(column.name)}, so there are no known "
-            f"positives. Give --positive one of its values: {listed(commonest, 8)}."
-        )
-    return ColumnValues(column.name, tuple(flags.positive), tuple(flags.negative))
+    for role, name in named.items():
+        dataset = dataset.with_role(name, role)
+    asked = {ours(entry.rpartition("=")[0]) for entry in entries["kind"]} - set(map(ours, flags.ignore))
+    learned = (
+        replace(spec, learned=True) if spec.name in asked and spec.role in MEASURED_ROLES else spec
+        for spec in dataset.columns
+    )
+    return replace(dataset, columns=tuple(learned))

@@ -57,6 +57,17 @@ def read_options(args: Namespace) -> ReadOptions:
     )
 
 
+def second_file_options(args: Namespace, sheet: str | None) -> ReadOptions:
+    """A second file has a layout of its own; only the spelling of numbers and dates carries over."""
+    options = read_options(args)
+    return ReadOptions(sheet=sheet, decimal=options.decimal, date_order=options.date_order)
+
+
+def flagged_columns(args: Namespace) -> list[str]:
+    entries = (*args.kind, *args.decimal, *args.date_order, *args.missing)
+    return [entry.rpartition("=")[0] for entry in entries if "=" in entry]
+
+
 def apply_column_flags(table: "Table", specs: Sequence[ColumnSpec], args: Namespace) -> tuple[ColumnSpec, ...]:
     """Return the specs, guessed or stored with a project, as the flags change them."""
     from gpu_desktop.tables.columns.guess import with_kind
@@ -74,7 +85,7 @@ def apply_column_flags(table: "Table", specs: Sequence[ColumnSpec], args: Namesp
         if not equals or kind not in list(Kind):
             raise InputError(f"--kind takes COL=KIND, with one of {', '.join(Kind)}, and not {quoted(entry)}.")
         spec = with_kind(table.column(name), named(name), Kind(kind), read_options(args))
-        changed[spec.name] = replace(spec, role=Role.FEATURE) if spec.role in (Role.CARRIED, Role.ID) else spec
+        changed[spec.name] = spec if spec.role in (Role.LABEL, Role.GROUP, Role.TRUTH) else spec.with_role(Role.FEATURE)
     for kind, entries, parse in ((Kind.NUMBER, args.decimal, _decimal_mark), (Kind.DATE, args.date_order, _date_order)):
         for entry in sorted(entries, key=lambda entry: "=" in entry):
             name, equals, value = entry.rpartition("=")

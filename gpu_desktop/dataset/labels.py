@@ -1,106 +1,61 @@
 """Which rows are known positives, and which confirmed negatives."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.dataset.whole_rows import aligned, appended, check_formats, match_cells, same_cells
-from gpu_desktop.tables.cells import comparable, folded, name_key, tidy
-from gpu_desktop.tables.columns.roles import is_row_number
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role, id_column_name
+from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.id_lists import Lookup, Mismatch, explain_mismatch, id_notes
+from gpu_desktop.dataset.locations import locate
+from gpu_desktop.dataset.matching import kept_records, match_records, record_names
+from gpu_desktop.dataset.matching.cells import aligned
+from gpu_desktop.dataset.matching.identifiers import find_texts, is_counter
+from gpu_desktop.dataset.sources import ColumnValues, IdList, LabelSource, Locations, PickedRows, WholeRows
+from gpu_desktop.tables.cells import comparable, folded, tidy
+from gpu_desktop.tables.columns.notation import format_of
+from gpu_desktop.tables.columns.spec import ColumnSpec, Role, id_column_name
 from gpu_desktop.tables.columns.spreadsheet_damage import damage_note
-from gpu_desktop.tables.columns.values import texts_where, value_mask
-from gpu_desktop.tables.options import GUESS_ALL, NO_HEADER, Note, ReadOptions
-from gpu_desktop.tables.read import read_table
+from gpu_desktop.tables.columns.values import parse_numbers, value_mask
+from gpu_desktop.tables.options import Note
 from gpu_desktop.tables.table import Table, TextColumn
 
-_CAPTION = re.compile(r"(\D*[ _])?(id|name|gene|symbol|protein|sample|entry|accession|positive|known|x)s?|0|v1", re.I)
 _MOST_LABELS = 2000
 _CLOSING_MARKS = ".,;! "
 
 
-@dataclass(frozen=True)
-class ColumnValues:
-    column: str
-    positive: tuple[str, ...]
-    negative: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class IdList:
-    ids: tuple[str, ...]
-    negative: tuple[str, ...] = ()
-    column: str | None = None  # where to look them up, if not in the ID column
-    path: Path | None = None  # the file that they came from, which no export may overwrite
-
-
-@dataclass(frozen=True)
-class WholeRows:
-    """A table of known positives, with the columns of the main one."""
-
-    table: Table
-
-
-LabelSource = ColumnValues | IdList | WholeRows
-
-
 @dataclass(frozen=True, eq=False)
 class Labels:
-    table: Table  # the one to analyse: the user's, followed by any `appended` rows
     known: Mask
     negative: Mask
     unmatched: tuple[str, ...] = ()
     repeated: tuple[str, ...] = ()  # given more than once, or naming more than one row
-    appended: int = 0
+    new_rows: Table | None = None  # known positives from a second file that the table lacks
     notes: tuple[Note, ...] = ()
 
 
-def split_ids(text: str) -> tuple[str, ...]:
-    """Split pasted text at line ends and tabs. Commas and spaces may be part of an ID, so matching settles those."""
-    return tuple(entry for part in re.split(r"[\r\n\t]", text) if (entry := tidy(part)))
+class NoMatchError(InputError):
+    def __init__(self, mismatch: Mismatch) -> None:
+        super().__init__(mismatch.message)
+        self.mended = mismatch.mended
 
 
-def read_positives(
-    path: Path,
-    table: Table,
-    specs: Sequence[ColumnSpec],
-    options: ReadOptions = GUESS_ALL,
-    progress: Progress = UNWATCHED,
-) -> IdList | WholeRows:
-    """Read a second file: whole rows if it has the columns that the methods use, and otherwise a list of IDs."""
-    features = [spec.name for spec in specs if spec.role is Role.FEATURE]
-    # A list of one ID is a table too, which it would not be if its only line were taken for a header.
-    header_row = NO_HEADER if options.header_row is None else options.header_row
-    bare = read_table(path, replace(options, header_row=header_row), progress.part(0, 0.4))
-    second = read_table(path, options, progress.part(0.4, 0.8)) if len(bare) > 1 and len(bare.columns) > 1 else bare
-    lined_up = aligned(second, table)
-    absent = [name for name in features if name not in lined_up.names]
-    if len(second.columns) > 1 and len(absent) < len(features) and len(absent) <= _may_be_absent(table, absent):
-        return WholeRows(lined_up)
-    if source := _as_id_list(bare, table, id_column_name(specs), progress.part(0.8, 1)):
-        return replace(source, path=path)
-    raise InputError(
-        f"{second.name} is neither a list of IDs found in {table.name} nor a table with its columns: it lacks "
-        f"{listed(absent)}. Add the ID column, or leave those columns out of the analysis (--ignore)."
-    )
-
-
-def match_labels(
-    table: Table, specs: Sequence[ColumnSpec], source: LabelSource, progress: Progress = UNWATCHED
-) -> Labels:
+def match_labels(dataset: Dataset, source: LabelSource, progress: Progress = UNWATCHED) -> Labels:
+    table, specs = dataset.table, dataset.columns
     if isinstance(source, ColumnValues):
         labels = _match_values(table, source, progress)
     elif isinstance(source, IdList):
-        labels = _match_list(table, source.column or id_column_name(specs), source, progress)
+        labels = _match_list(table, specs, source, progress)
+    elif isinstance(source, PickedRows):
+        labels = _picked(table, specs, source)
+    elif isinstance(source, Locations):
+        labels = _match_places(dataset, source, progress)
     else:
-        labels = _match_rows(table, specs, aligned(source.table, table), progress)
+        own = dataset.own_table
+        labels = _match_rows(own, specs[: len(own.columns)], source, progress)
     if (both := labels.known & labels.negative).any():
         raise InputError(
             f"Row {int(both.argmax()) + 1:,} of {table.name} is given both as a known positive and as a confirmed "
@@ -109,54 +64,22 @@ def match_labels(
     return labels
 
 
-def _may_be_absent(table: Table, names: Sequence[str]) -> int:
-    """Count the columns that a file of positives may lack: those with one mark or none, such as an old label."""
-    return sum(len(set(map(tidy, table.column(name).texts[:5])) - {""}) <= 1 for name in names)
-
-
-def _as_id_list(bare: Table, table: Table, id_column: str | None, progress: Progress) -> IdList | None:
-    """Find the column of a headerless table that holds the most IDs, and the column of `table` that it refers to."""
-    if len(bare) == 1:
-        bare = Table(bare.name, (TextColumn.from_cells("", (column.cell(0) for column in bare.columns)),))
-    targets = [table.column(id_column)] if id_column else []
-    targets += [
-        column
-        for column in table.columns
-        if column.name != id_column and len(column.texts) > len(table) / 2 and _holds_words(column)
-    ][:5]
-    best, most = None, 0
-    for target in progress.over(targets):
-        present = set(map(folded, target.texts))
-        for column in bare.columns:
-            first, *others = map(tidy, column.cells())
-            is_named = name_key(first) == name_key(target.name)
-            hits = sum(folded(text) in present for text in column.texts)
-            if len(bare.columns) > 1 and not is_named and not _holds_words(target) and column is not bare.columns[0]:
-                continue  # any column of whole numbers would match numeric IDs
-            if (merit := hits + (hits > 0 and is_named) * len(bare)) > most or (
-                best is None and len(bare.columns) == 1
-            ):
-                is_header = folded(first) not in present and (is_named or _is_caption(first, others))
-                ids = tuple(filter(None, others if is_header else [first, *others]))
-                best, most = IdList(ids, column=None if target.name == id_column else target.name), merit
-        if most:
-            break
-    return best
-
-
-def _holds_words(column: TextColumn) -> bool:
-    return any(re.search(r"[^\W\deE]", text) for text in column.texts[:50])
-
-
-def _is_caption(first: str, others: Sequence[str]) -> bool:
-    """Tell a header from an ID that matches nothing and has to be reported."""
-    if not others or _CAPTION.fullmatch(first):
-        return bool(others)
-    return not _has_digit(first) and not first.isupper() and sum(map(_has_digit, others)) > 0.9 * len(others)
-
-
-def _has_digit(text: str) -> bool:
-    return any(map(str.isdecimal, text))
+def describe_positives(source: LabelSource) -> str:
+    if isinstance(source, ColumnValues):
+        return f"Rows with {listed(source.positive, 20)} in the column {quoted(source.column)}"
+    if isinstance(source, PickedRows):
+        return f"{counted(len(source.rows), 'row')} ticked in the table"
+    if isinstance(source, WholeRows | Locations):
+        text = (
+            f"{counted(len(source.table), 'row' if isinstance(source, WholeRows) else 'place')} of {source.table.name}"
+        )
+    else:
+        text = counted(len(source.ids), "ID") + (f" from {source.path.name}" if source.path else ", pasted")
+    sheet, where = source.origin.sheet, source.origin.where
+    text += f", sheet {quoted(sheet)}" if sheet else ""
+    for name in dict(where):
+        text += f", where {quoted(name)} is {' or '.join(quoted(value) for other, value in where if other == name)}"
+    return text + (f", looked up in {quoted(source.column)}" if isinstance(source, IdList) and source.column else "")
 
 
 def _match_values(table: Table, source: ColumnValues, progress: Progress) -> Labels:
@@ -172,7 +95,7 @@ def _match_values(table: Table, source: ColumnValues, progress: Progress) -> Lab
     if alike := _near_misses(column, known, ~(known | negative)):
         message = f"Column {quoted(column.name)} also has {listed(alike)}, which was not taken as positive."
         notes.append(Note("similar-labels", f"{message} If it means the same, choose it too.", warning=True))
-    return Labels(table, known, negative, unmatched, notes=tuple(notes))
+    return Labels(known, negative, unmatched, notes=tuple(notes))
 
 
 def _near_misses(column: TextColumn, known: Mask, unlabeled: Mask) -> list[str]:
@@ -184,117 +107,96 @@ def _near_misses(column: TextColumn, known: Mask, unlabeled: Mask) -> list[str]:
     return [tidy(text) for text in left if folded(text).rstrip(_CLOSING_MARKS) in stems]
 
 
-def _match_list(table: Table, name: str | None, source: IdList, progress: Progress) -> Labels:
-    if name is None:
-        raise InputError(f"{table.name} has no ID column to look the IDs up in. Choose one on the Data tab (--id).")
-    column = table.column(name)
-    positive, negative = (_Lookup(column, ids, progress) for ids in (source.ids, source.negative))
+def _match_list(table: Table, specs: Sequence[ColumnSpec], source: IdList, progress: Progress) -> Labels:
+    name = source.column or id_column_name(specs)
+    if name is None or not (positive := Lookup(table.column(name), source.ids, progress)).codes:
+        raise NoMatchError(explain_mismatch(table, specs, name, source, progress))
+    negative = Lookup(positive.column, source.negative, progress)
     unmatched, repeated = positive.unmatched + negative.unmatched, positive.repeated + negative.repeated
-    notes = _id_notes(column, unmatched, repeated, positive.loose + negative.loose)
-    if note := damage_note(TextColumn.from_cells(column.name, unmatched), progress):
+    notes = [*source.origin.notes, *id_notes(name, unmatched, repeated, positive.loose + negative.loose)]
+    if source.path is not None and name != id_column_name(specs):
+        notes.append(Note("lookup-column", f"The IDs of {source.path.name} were looked up in {quoted(name)}."))
+    if note := damage_note(TextColumn.from_cells(name, unmatched), progress):
         notes.append(note)
-    return Labels(table, positive.rows, negative.rows, unmatched, repeated, notes=tuple(notes))
+    return Labels(positive.rows, negative.rows, unmatched, repeated, notes=tuple(notes))
 
 
-class _Lookup:
-    """Finds IDs in a column: exactly, or else in another case, or else as several IDs in one entry."""
-
-    def __init__(self, column: TextColumn, entries: Sequence[str], progress: Progress, may_split: bool = True) -> None:
-        self._column, self._progress = column, progress
-        given = Counter(filter(None, map(tidy, entries)))
-        self.codes = self._find(list(given), tidy)
-        pieces = {entry: _pieces(entry) for entry in given if may_split and entry not in self.codes}
-        found = self._find([text for entry, parts in pieces.items() for text in (entry, *parts)], comparable)
-        for entry, parts in pieces.items():
-            if entry not in found and _is_several(entry, parts, sum(part in found for part in parts)):
-                given.update(parts * given.pop(entry))
-        self.codes |= self._find([entry for entry in given if entry in found], tidy)
-        loose = self._find([entry for entry in given if entry not in self.codes], comparable)
-        self.codes |= loose
-        self.loose = tuple(loose)
-        self.unmatched = tuple(entry for entry in given if entry not in self.codes)
-        wanted = np.zeros(len(column.texts), dtype=bool)
-        wanted[[code for codes in self.codes.values() for code in codes]] = True
-        self.rows = wanted[column.codes]
-        counts = np.bincount(column.codes[self.rows])
-        self.repeated = tuple(
-            entry for entry in given if given[entry] > 1 or sum(counts[code] for code in self.codes.get(entry, ())) > 1
-        )
-
-    def _find(self, entries: Sequence[str], key: Callable[[str], str]) -> dict[str, list[int]]:
-        if not entries:
-            return {}
-        codes: dict[str, list[int]] = {key(entry): [] for entry in entries}
-        for code in np.flatnonzero(texts_where(self._column.texts, lambda text: key(text) in codes, self._progress)):
-            codes[key(self._column.texts[code])].append(int(code))
-        return {entry: codes[key(entry)] for entry in entries if codes[key(entry)]}
+def _picked(table: Table, specs: Sequence[ColumnSpec], source: PickedRows) -> Labels:
+    if (last := max((*source.rows, *source.negative), default=0)) >= len(table):
+        raise InputError(f"{table.name} has {counted(len(table), 'row')}, so there is no row {last + 1:,} to mark.")
+    known, negative = (_mask(table, np.array(rows, dtype=np.intp)) for rows in (source.rows, source.negative))
+    if source.lost is None:
+        return Labels(known, negative)
+    lost = record_names(source.lost.cells, id_column_name(specs))
+    message = f"{counted(len(lost), 'known row')} of an earlier version not found in {table.name}: {listed(lost)}."
+    return Labels(known, negative, lost, notes=(Note("unmatched", message, warning=True),))
 
 
-def _pieces(entry: str) -> list[str]:
-    parts = re.split(r"[,;|]" if re.search(r"[,;|]", entry) else r"\s", entry)
-    return [piece for part in parts if (piece := part.strip(" \"'[]"))]
+def _match_places(dataset: Dataset, source: Locations, progress: Progress) -> Labels:
+    table, added = dataset.table, dataset.added_names
+    adds_rows = all(spec.name in added or spec.role in (Role.X, Role.Y) for spec in dataset.features)
+    found = locate(source.table, table, dataset.columns, dataset.places(table), adds_rows, progress)
+    known = _mask(table, found.rows)
+    return Labels(known, np.zeros_like(known), found.outside, (), found.new_rows, source.origin.notes + found.notes)
 
 
-def _is_several(entry: str, parts: Sequence[str], found: int) -> bool:
-    """Tell several IDs from one that is not in the table, such as "sample 7" beside the ID "7"."""
-    return found > len(parts) / 2 or (found > 0 and (all(map(_has_digit, parts)) or bool(re.search(r"[,;|]", entry))))
-
-
-def _id_notes(
-    column: TextColumn, unmatched: Sequence[str], repeated: Sequence[str], loose: Sequence[str]
-) -> list[Note]:
-    where = f"column {quoted(column.name)}"
-    kinds = (
-        ("unmatched", unmatched, f"not found in {where}", True),
-        ("repeated-ids", repeated, "given more than once or naming several rows, all of which are marked", False),
-        ("loose-match", loose, f"found in {where} in another case or spelling", False),
-    )
-    return [
-        Note(code, f"{counted(len(ids), 'ID')} {what}: {listed(ids)}.", warning)
-        for code, ids, what, warning in kinds
-        if ids
-    ]
-
-
-def _match_rows(table: Table, specs: Sequence[ColumnSpec], second: Table, progress: Progress) -> Labels:
-    compared = [spec for spec in specs if spec.role is Role.FEATURE and spec.name in second.names]
-    if not compared:
+def _match_rows(table: Table, specs: Sequence[ColumnSpec], source: WholeRows, progress: Progress) -> Labels:
+    second, name = aligned(source.table, table), id_column_name(specs)
+    used = [spec for spec in specs if spec.is_feature and spec.name in second.names]
+    if source.is_complete and not used and not any(spec.role is Role.X for spec in specs):
         raise InputError(f"{second.name} has none of the columns that are used from {table.name}. Choose another file.")
-    check_formats(second, [spec for spec in compared if spec.kind in (Kind.NUMBER, Kind.DATE)])
-    notes = [replace(note, message=f"{second.name}: {note.message}") for note in second.reading.warnings]
-    name = id_column_name(specs)
-    known = np.zeros(len(table), dtype=bool)
-    repeated: tuple[str, ...] = ()
-    by_id = name is not None and name in second.names
-    if name is not None and by_id:
-        ids, given = table.column(name), second.column(name)
-        lookup = _Lookup(ids, given.cells().tolist(), progress, may_split=False)
-        rows = _first_rows(ids, given, lookup)
-        found = np.flatnonzero(rows >= 0)
-        differing = found[~same_cells(table, rows[found], second, found, compared, progress)]
-        # Two files that each count their own rows share numbers, but not records.
-        by_id = not (len(differing) > len(found) / 2 and is_row_number(ids))
-        if by_id:
-            known, repeated = lookup.rows, lookup.repeated
-            notes += _id_notes(ids, (), repeated, lookup.loose)
-            if changed := [text for text in map(tidy, given.cells(differing)) if text not in repeated]:
-                message = f"{second.name} has other cells for {listed(changed)}. Those in {table.name} are used."
-                notes.append(Note("rows-differ", message, warning=True))
-    if not by_id:
-        rows = match_cells(table, second, compared, progress)
-        known[rows[rows >= 0]] = True
-    new = np.flatnonzero(rows < 0)
-    if len(new):
-        message = f"{counted(len(new), 'row')} of {second.name} not in {table.name}: added as known positives."
-        notes.append(Note("appended-rows", message))
-        table = appended(table, second, new, progress)
-    known = np.concatenate([known, np.ones(len(new), dtype=bool)])
-    return Labels(table, known, np.zeros_like(known), (), repeated, len(new), tuple(notes))
+    _check_formats(second, used if source.is_complete else ())
+    matches = match_records(second, table, specs, progress=progress)
+    is_named, has_name = _by_id(table, second, name, matches.guesses, progress)
+    rows = np.where(matches.tied | is_named, matches.guesses, matches.rows)
+    names = np.array(record_names(second, name), dtype=object)
+    differs = np.logical_or.reduce(
+        [is_named & ~matches.tied, *(matches.differences.get(spec.name, rows < -1) for spec in used)]
+    )
+    notes = list(source.origin.notes)
+    if len(changed := names[differs & (rows >= 0)]):
+        message = f"{second.name} has other cells for {listed(changed)}. Those in {table.name} are used."
+        notes.append(Note("rows-differ", message, warning=True))
+    if len(unsure := names[matches.unsure & (rows < 0) & has_name]):
+        message = (
+            f"{counted(len(unsure), 'row')} of {second.name} may be in {table.name} with other cells or under another "
+            f"number, and were not matched: {listed(unsure)}. To go by their IDs alone, name that column (--lookup)."
+        )
+        notes.append(Note("unsure-rows", message, warning=True))
+    known, absent = _mask(table, rows[rows >= 0]), np.flatnonzero(rows < 0)
+    found = f"{counted(len(second) - len(absent), 'row')} of {second.name} found in {table.name}"
+    if not source.is_complete:
+        if not known.any():
+            raise InputError(
+                " ".join([f"No row of {second.name} was found in {table.name}.", *(n.message for n in notes)])
+            )
+        if len(absent):
+            notes.append(Note("unmatched", f"{found}, and {len(absent):,} not: {listed(names[absent])}.", warning=True))
+        return Labels(known, np.zeros_like(known), tuple(names[absent]), notes=tuple(notes))
+    if len(absent):
+        notes.append(Note("appended-rows", f"{found}. The other {len(absent):,} are added as known positives."))
+    new_rows = kept_records(second, absent) if len(absent) else None
+    return Labels(known, np.zeros_like(known), new_rows=new_rows, notes=tuple(notes))
 
 
-def _first_rows(ids: TextColumn, given: TextColumn, lookup: _Lookup) -> Ints:
-    """Return, for each row of `given`, the first row that has its ID, or -1."""
-    marked = np.flatnonzero(lookup.rows)[::-1]
-    first = dict(zip(ids.codes[marked].tolist(), marked.tolist(), strict=True))
-    rows = [first[codes[0]] if (codes := lookup.codes.get(tidy(text))) else -1 for text in given.texts]
-    return np.array(rows)[given.codes]
+def _by_id(table: Table, second: Table, name: str | None, guesses: Ints, progress: Progress) -> tuple[Mask, Mask]:
+    """Return the records whose likeliest row has their ID, if that is no counter, and those whose ID is not new."""
+    if name is None or name not in second.names or is_counter(table.column(name)) or guesses.max() < 0:
+        return np.zeros(len(second), dtype=bool), np.ones(len(second), dtype=bool)
+    ours, ids = table.column(name), second.column(name).cells()
+    codes, _ = find_texts(ours, ids, progress)
+    is_named = [row >= 0 and ours.codes[row] in codes.get(id, ()) for id, row in zip(ids, guesses, strict=True)]
+    return np.array(is_named), np.array([id in codes for id in ids])
+
+
+def _check_formats(second: Table, specs: Sequence[ColumnSpec]) -> None:
+    """Refuse numbers and dates that the main table's formats would misread."""
+    for spec in filter(format_of, specs):
+        try:
+            parse_numbers(second.column(spec.name), spec)
+        except InputError as error:
+            raise InputError(f"{second.name} does not write its values as the main table does. {error}") from error
+
+
+def _mask(table: Table, rows: Ints) -> Mask:
+    return np.bincount(rows, minlength=len(table)) > 0

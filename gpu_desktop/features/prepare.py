@@ -9,8 +9,12 @@ import numpy as np
 from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.dataset.additions.apply import with_additions
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import ColumnValues, match_labels
+from gpu_desktop.dataset.labels import describe_positives, match_labels
+from gpu_desktop.dataset.matching import kept_records
+from gpu_desktop.dataset.sources import ColumnValues
+from gpu_desktop.dataset.stacking import first_of_repeats, has_references, repeats_note, stack_tables
 from gpu_desktop.features.duplicates import find_duplicates
 from gpu_desktop.features.parsing import table_records
 from gpu_desktop.features.records import Column, Records, TermColumn
@@ -19,6 +23,8 @@ from gpu_desktop.tables.columns.profile import column_notes
 from gpu_desktop.tables.columns.values import category_codes, value_mask
 from gpu_desktop.tables.options import Note
 from gpu_desktop.tables.table import Table
+
+FEWEST_SEARCHED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,25 +42,57 @@ class Prepared:
 def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
     if dataset.positives is None:
         raise InputError("No rows are marked as known positives yet. Choose a column's values, a file or a list.")
-    labels = match_labels(dataset.table, dataset.columns, dataset.positives, progress.part(0, 0.3))
-    notes = [
-        *dataset.table.reading.notes,
-        *labels.notes,
-        *column_notes(labels.table, dataset.columns, progress.quiet()),
-    ]
-    records = _usable_records(labels.table, dataset, notes, progress.part(0.3, 0.9))
-    known, negative = labels.known, labels.negative
-    duplicates = find_duplicates(labels.table, dataset.id_column, records, known, ~(known | negative))
+    labels = match_labels(dataset, dataset.positives, progress.part(0, 0.3))
+    notes = [*dataset.notes(), *labels.notes]
+    table, known, negative = dataset.table, labels.known, labels.negative
+    if labels.new_rows is not None:
+        table = stack_tables([table, with_additions(dataset, labels.new_rows, progress.quiet(), notes)])
+        added = (0, len(labels.new_rows))
+        known, negative = np.pad(known, added, constant_values=True), np.pad(negative, added)
+    notes += column_notes(table, dataset.columns, progress.quiet())
+    if has_references(table) and (note := repeats_note(first_of_repeats(dataset.table, progress.quiet()))):
+        notes.append(note)
+    records = _usable_records(table, dataset, notes, progress.part(0.3, 0.9))
+    duplicates = find_duplicates(table, dataset.id_column, records, known, ~(known | negative))
     if dataset.duplicates_are_known and len(duplicates):
         known = known.copy()
         known[duplicates] = True
         rows = counted(len(duplicates), "row")
         notes.append(Note("duplicates", f"Counted as known, for repeating a known positive: {rows}."))
         duplicates = duplicates[:0]
-    training = TrainingSet(records, known, negative, groups=dataset.groups(labels.table))
-    truth, truth_given = _truth(labels.table, dataset, known, notes)
+    places = dataset.places(table)
+    training = TrainingSet(
+        records,
+        known,
+        negative,
+        groups=dataset.groups(table),
+        places=None if places is None else np.column_stack([places.x, places.y]),
+        degrees=places is not None and places.in_degrees,
+        times=dataset.times(table),
+        traits=dataset.traits,
+        searched=_searched_records(dataset, records, notes, progress.part(0.9, 1)),
+    )
+    truth, truth_given = _truth(table, dataset, known, notes)
     progress.update(1.0)
-    return Prepared(labels.table, training, truth, truth_given, duplicates, tuple(notes))
+    return Prepared(table, training, truth, truth_given, duplicates, tuple(notes))
+
+
+def _searched_records(dataset: Dataset, like: Records, notes: list[Note], progress: Progress) -> Records | None:
+    if dataset.searched is None:
+        return None
+    found = match_labels(dataset, dataset.searched, progress.part(0, 0.7))
+    parts = [kept_records(dataset.table, np.flatnonzero(found.known))]
+    if found.new_rows is not None:
+        parts.append(with_additions(dataset, found.new_rows, progress.quiet()))
+    table = stack_tables(parts)
+    if len(table) < FEWEST_SEARCHED:
+        raise InputError(
+            f"Only {counted(len(table), 'row')} show where people looked, and at least {FEWEST_SEARCHED} are needed. "
+            "Give all that the same search turned up (--searched)."
+        )
+    notes += [note for note in found.notes if note.code in ("unmatched", "outside-area")]
+    notes.append(Note("searched", f"Where people looked: {describe_positives(dataset.searched)}."))
+    return table_records(table, [dataset.spec(name) for name in like.names], progress.part(0.7, 1))
 
 
 def _usable_records(table: Table, dataset: Dataset, notes: list[Note], progress: Progress) -> Records:

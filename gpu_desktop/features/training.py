@@ -25,6 +25,7 @@ class TrainingSet:
     degrees: bool = False  # the places are longitudes and latitudes
     times: Floats | None = None  # any rising number; NaN where missing
     traits: tuple[str, ...] = ()  # columns that the user has called a real trait of the positives
+    searched: Records | None = None  # where people looked: rows of their own, with the same columns
     # What the expert knows of the network, as (parent, child) names of its variables.
     forbidden_arcs: tuple[tuple[str, str], ...] = ()
     required_arcs: tuple[tuple[str, str], ...] = ()

@@ -13,12 +13,13 @@ from cattrs.strategies import configure_tagged_union, configure_union_passthroug
 from numpy.typing import NDArray
 
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.dataset.labels import LabelSource
+from gpu_desktop.dataset.additions import Addition
+from gpu_desktop.dataset.sources import LabelSource
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.project.archive import Archive
 from gpu_desktop.project.migration import study_from_format_1
 from gpu_desktop.project.schema import FIELDS
-from gpu_desktop.project.schema.dataset import SOURCE_TAGS
+from gpu_desktop.project.schema.dataset import ADDITION_TAGS, SOURCE_TAGS
 from gpu_desktop.review.log import MissingRecord, Record
 from gpu_desktop.tables.table import Table
 
@@ -77,6 +78,7 @@ def _stored_names(cls: type) -> dict[str, Any]:
 
 def _add_unions(converter: Converter) -> None:
     configure_union_passthrough(SettingValue, converter)
+    configure_tagged_union(Addition, converter, tag_generator=ADDITION_TAGS.__getitem__, tag_name="addition")
     configure_tagged_union(LabelSource, converter, tag_generator=SOURCE_TAGS.__getitem__, tag_name="source")
     converter.register_unstructure_hook(
         LabelSource | None, lambda source: source and converter.unstructure(source, LabelSource)

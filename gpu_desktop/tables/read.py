@@ -20,7 +20,7 @@ PASTED = "The pasted table"
 
 def read_table(path: Path, options: ReadOptions = GUESS_ALL, progress: Progress = UNWATCHED) -> Table:
     (table,) = _read_file(Path(path), options, progress, streamed=False)
-    return replace(table, reading=replace(table.reading, sha256=_checksum(Path(path), progress)))
+    return replace(table, reading=replace(table.reading, sha256=checksum(Path(path), progress)))
 
 
 def read_chunks(path: Path, options: ReadOptions = GUESS_ALL, progress: Progress = UNWATCHED) -> Iterator[Table]:
@@ -49,7 +49,7 @@ def _read_text(source: Source, lines: Lines) -> Iterator[Table]:
     return next(format for format in TEXT_FORMATS if format.recognises(lines)).read(lines, source)
 
 
-def _checksum(path: Path, progress: Progress) -> str:
+def checksum(path: Path, progress: Progress) -> str:
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while data := file.read(BLOCK_BYTES):

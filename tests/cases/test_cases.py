@@ -52,8 +52,6 @@ class Run:
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_the_file_is_read_right(case, tmp_path, monkeypatch, capsys):
-    if case["name"].startswith(("r-write-csv", "positives-file-with-no", "ensembl")):
-        pytest.xfail("positives files are not yet matched by their cells")
     monkeypatch.chdir(FOLDER / "files")
     run = Run(case, tmp_path, capsys)
     misses = [next((key for key in right if not run.bears_out(key, right[key])), None) for right in case["right"]]

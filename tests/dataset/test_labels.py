@@ -2,21 +2,24 @@ import numpy as np
 import pytest
 
 from gpu_desktop.base.errors import InputError
-from gpu_desktop.dataset.labels import ColumnValues, IdList, WholeRows, match_labels, read_positives, split_ids
-from gpu_desktop.tables.columns.guess import guess_columns
+from gpu_desktop.dataset.id_lists import split_ids
+from gpu_desktop.dataset.labels import match_labels
+from gpu_desktop.dataset.opening import dataset_of
+from gpu_desktop.dataset.positives_file import read_positives
+from gpu_desktop.dataset.sources import ColumnValues, IdList, WholeRows
 from tests.tables.files import HEADER, delimited, read_rows, records, rows_of, saved, table_of
 
 ROWS = records()
 
 
 def matched(table, source):
-    labels = match_labels(table, guess_columns(table), source)
+    labels = match_labels(dataset_of([table]), source)
     return labels, np.flatnonzero(labels.known).tolist()
 
 
 def from_file(tmp_path, rows, content):
     table = read_rows(tmp_path, rows)
-    source = read_positives(saved(tmp_path, content, "known.txt"), table, guess_columns(table))
+    source = read_positives(saved(tmp_path, content, "known.txt"), dataset_of([table]))
     return source, *matched(table, source)
 
 
@@ -93,13 +96,13 @@ def test_whole_rows_with_their_columns_in_any_order(tmp_path):
     content = delimited(row[::-1] for row in [[name.upper() for name in HEADER], ROWS[4], new, ROWS[2]])
     source, labels, known = from_file(tmp_path, [HEADER, *ROWS], content)
     assert isinstance(source, WholeRows)
-    assert (known, labels.appended, rows_of(labels.table)) == ([2, 4, 40], 1, [*ROWS, new])
+    assert (known, rows_of(labels.new_rows)) == ([2, 4], [new])
 
 
 def test_whole_rows_without_ids_match_by_their_values(tmp_path):
     rows = [["rock", "grade"], ["shale", "0.50"], ["granite", "1.5"], ["shale", "0.50"], ["shale", "2.5"]]
     _, labels, known = from_file(tmp_path, rows, "grade;rock\n0,5;shale\n2,5;shale\n")
-    assert (known, labels.appended) == ([0, 3], 0)
+    assert (known, labels.new_rows) == ([0, 3], None)
 
 
 def test_whole_rows_that_disagree_with_the_table_get_a_warning(tmp_path):

@@ -15,7 +15,7 @@ from gpu_desktop.analysis.rank.job import rank
 from gpu_desktop.analysis.rank.result import RunSettings
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError
-from gpu_desktop.dataset.labels import IdList, WholeRows
+from gpu_desktop.dataset.sources import IdList, WholeRows
 from gpu_desktop.project import file
 from gpu_desktop.project.conversion import schema_converter
 from gpu_desktop.project.file import load_project, save_project

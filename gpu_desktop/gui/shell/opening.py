@@ -219,7 +219,7 @@ class Opener:
 
 
 def _sample_dataset(dataset: Dataset, sample: Sample) -> Dataset:
-    from gpu_desktop.dataset.labels import ColumnValues
+    from gpu_desktop.dataset.sources import ColumnValues
     from gpu_desktop.tables.columns.spec import Role
 
     roles = {Role.ID: sample.id_column, Role.LABEL: sample.label_column, Role.TRUTH: sample.truth_column}

@@ -8,11 +8,12 @@ import numpy as np
 
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.tables.cells import NO_DATA, is_missing_word, tidy
+from gpu_desktop.tables.columns.coordinates import with_coordinates
 from gpu_desktop.tables.columns.notation import format_of, possible_formats, with_format
 from gpu_desktop.tables.columns.references import reference_specs
 from gpu_desktop.tables.columns.roles import is_id_name, with_roles
 from gpu_desktop.tables.columns.scans import scan_column, scan_texts
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
+from gpu_desktop.tables.columns.spec import MEASURED_ROLES, ColumnSpec, Kind, Role
 from gpu_desktop.tables.columns.text_kinds import guess_text_spec, likeliest_separator, sample_texts
 from gpu_desktop.tables.columns.values import distinct_numbers
 from gpu_desktop.tables.options import GUESS_ALL, ReadOptions
@@ -44,7 +45,7 @@ def guess_columns(
             suggested = usual[kind] or (_conventional_mark(table, column) if kind is Kind.NUMBER else None)
             spec = with_format(specs[index], column, scan_column(column, kind), chosen, suggested)
             specs[index] = replace(spec, missing=(*spec.missing, *_no_data_codes(column, kind)))
-    return with_roles(table, specs, settled, progress.part(0.9, 1))
+    return with_coordinates(table, with_roles(table, specs, settled, progress.part(0.9, 1)))
 
 
 def with_kind(
@@ -53,7 +54,9 @@ def with_kind(
     """Return the spec with another kind, and with the format that the cells then suggest."""
     if kind is spec.kind:
         return spec
-    spec = ColumnSpec(spec.name, kind, spec.role, spec.missing)
+    spec = ColumnSpec(spec.name, kind, spec.role, spec.missing, learned=spec.learned)
+    if spec.role in MEASURED_ROLES and kind not in _MEASURED:
+        spec = spec.with_role(Role.FEATURE)
     if kind is Kind.VALUES:
         return replace(spec, separator=likeliest_separator(column))
     if kind in _MEASURED:

@@ -16,7 +16,7 @@ from gpu_desktop.tables.columns.notation import format_of, possible_formats
 from gpu_desktop.tables.columns.references import RECORD
 from gpu_desktop.tables.columns.roles import is_constant, is_id_name, looks_like_ids
 from gpu_desktop.tables.columns.scans import scan_column, scan_texts
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
+from gpu_desktop.tables.columns.spec import MEASURED_ROLES, ColumnSpec, Kind, Role
 from gpu_desktop.tables.columns.spreadsheet_damage import damage_note
 from gpu_desktop.tables.columns.text_kinds import sample_texts
 from gpu_desktop.tables.columns.values import distinct_numbers, texts_where
@@ -130,7 +130,7 @@ def _notes(column: TextColumn, spec: ColumnSpec, progress: Progress) -> Iterator
         yield Note("unused-column", message)
     if spec.role in (Role.FEATURE, Role.CARRIED) and spec.kind not in _MEASURED:
         yield from _unit_notes(column)
-    if spec.role is not Role.FEATURE:
+    if spec.role is not Role.FEATURE and spec.role not in MEASURED_ROLES:
         return
     if spec.kind in _MEASURED:
         yield from _number_notes(column, spec, progress)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from gpu_desktop.base.errors import InputError, quoted
+
 
 class Kind(StrEnum):
     CATEGORY = "category"
@@ -19,7 +21,14 @@ class Role(StrEnum):
     LABEL = "label"
     GROUP = "group"
     TRUTH = "truth"
+    X = "x"
+    Y = "y"
+    TIME = "time"
+    AMOUNT = "amount"
     CARRIED = "carried"  # kept in the ranked list, unseen by the methods
+
+
+MEASURED_ROLES = (Role.X, Role.Y, Role.TIME, Role.AMOUNT)  # these need numbers, and can be learned from as well
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,21 @@ class ColumnSpec:
     unit: str = ""  # of kind NUMBER: the sign or word beside the numbers, such as "%", "$" or "kg"
     date_order: str | None = None  # of kind DATE: "dmy", "mdy" or "ymd"; None where no cell depends on it
     question: Question | None = None
+    learned: bool = False  # it has one of MEASURED_ROLES, and is a feature too
+
+    @property
+    def is_feature(self) -> bool:
+        return self.role is Role.FEATURE or self.learned
+
+    def with_role(self, role: Role) -> "ColumnSpec":
+        """An amount stays a feature. Places and times would flatter the tests, so the user has to ask for those."""
+        if role in MEASURED_ROLES and self.kind is not Kind.NUMBER and (role, self.kind) != (Role.TIME, Kind.DATE):
+            raise InputError(
+                f"Column {quoted(self.name)} cannot be the {role}, as it is not read as numbers"
+                f"{' or dates' * (role is Role.TIME)}. Change its kind first (--kind), or choose another column."
+            )
+        learned = self.learned if role is self.role else role is Role.AMOUNT and self.is_feature
+        return replace(self, role=role, learned=learned)
 
     def answered(self, value: str) -> "ColumnSpec":
         """Return the spec with its decimal mark or date order settled."""

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.dataset.sources import ColumnValues
 from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.gui.steps.known.column_source import NEGATIVE
 from gpu_desktop.gui.steps.known.tab import IN_COLUMN, IN_FILE, PASTED

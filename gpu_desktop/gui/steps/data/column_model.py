@@ -37,6 +37,10 @@ ROLES = {
     Role.LABEL: "Label",
     Role.GROUP: "Group",
     Role.TRUTH: "True class",
+    Role.AMOUNT: "Amount",
+    Role.TIME: "Time",
+    Role.X: "Longitude or x",
+    Role.Y: "Latitude or y",
 }
 HEADERS = ("Column", "Used as", "Kind", "Missing", "Spread", "First values")
 NAME, ROLE, KIND, MISSING, SPREAD, EXAMPLES = range(len(HEADERS))

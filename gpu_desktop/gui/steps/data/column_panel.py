@@ -31,6 +31,10 @@ MEANINGS = {
     Role.LABEL: "Says which rows are known positives.",
     Role.GROUP: "Related rows, kept together in tests.",
     Role.TRUTH: "The real answer, only for measuring.",
+    Role.AMOUNT: "What a row is worth, if it is real.",
+    Role.TIME: "Tests use later rows than the search.",
+    Role.X: "Places each row on the map.",
+    Role.Y: "Places each row on the map.",
 }
 _FORMATS = {
     Kind.NUMBER: DECIMAL_MARKS,

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QHeaderView, QWidget
 from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import ColumnValues
+from gpu_desktop.dataset.sources import ColumnValues
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import Picker, TableView, label, search_box, tooltip

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import IdList, WholeRows, read_positives, split_ids
+from gpu_desktop.dataset.id_lists import split_ids
+from gpu_desktop.dataset.positives_file import read_positives
+from gpu_desktop.dataset.sources import IdList, WholeRows
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import Picker, label
@@ -76,15 +78,7 @@ class FileSource(QWidget):
         dataset = self._session.dataset
 
         def work(progress: Progress) -> IdList | WholeRows:
-            source = read_positives(path, dataset.table, dataset.columns, ReadOptions(sheet=sheet), progress)
-            if sheet is None:
-                return source
-            # The file's name alone would lead the command that repeats the run to the first sheet.
-            return (
-                replace(source, path=None)
-                if isinstance(source, IdList)
-                else WholeRows(replace(source.table, path=None))
-            )
+            return read_positives(path, dataset, ReadOptions(sheet=sheet), progress)
 
         def done(source: IdList | WholeRows) -> None:
             self._session.notify("")

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import IdList, match_labels
+from gpu_desktop.dataset.labels import match_labels
+from gpu_desktop.dataset.sources import IdList
 from gpu_desktop.gui.shell.worker import Job, Worker
 from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.options import Note
@@ -49,11 +50,12 @@ def _count(dataset: Dataset, progress: Progress) -> Match:
     if dataset.positives is None:
         return Match(0, 0, len(dataset.table))
     try:
-        labels = match_labels(dataset.table, dataset.columns, dataset.positives, progress)
+        labels = match_labels(dataset, dataset.positives, progress)
     except InputError as error:
         return Match(0, 0, len(dataset.table), problem=str(error))
     known, negative = int(labels.known.sum()), int(labels.negative.sum())
-    unlabeled = len(labels.table) - known - negative
+    unlabeled = len(dataset.table) - known - negative
+    known += len(labels.new_rows or ())
     return Match(known, negative, unlabeled, labels.unmatched, labels.repeated, labels.notes)
 
 

@@ -1,0 +1,1 @@
+"""Suggesting derived columns."""
