@@ -1,5 +1,6 @@
 """The product's name and version, and where its bundled files are."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -13,3 +14,7 @@ def bundled(folder: str) -> Path:
     package = Path(__file__).resolve().parent.parent
     installed = package / "bundled" / folder
     return installed if installed.is_dir() else package.parent / folder
+
+
+def account_name() -> str:
+    return os.environ.get("USER") or os.environ.get("USERNAME") or ""

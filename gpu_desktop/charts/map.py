@@ -59,7 +59,7 @@ def _draw_overlay(axes: Axes, overlay: Overlay) -> None:
     from matplotlib.collections import PolyCollection
 
     corners = [[0, 1], [2, 1], [2, 3], [0, 3]]
-    axes.add_collection(PolyCollection(overlay.blocks[:, corners], fc="none", ec=HATCH, lw=0.5, alpha=0.6))
+    axes.add_collection(PolyCollection(list(overlay.blocks[:, corners]), fc="none", ec=HATCH, lw=0.5, alpha=0.6))
     for each in overlay.markers:
         shape, colour = MARKER_LOOKS[each.marker]
         size = 2 * each.radius * np.abs(shape).max() * _POINTS

@@ -92,4 +92,4 @@ def _labelled(surface: Surface, view: Viewport) -> dict[int, Floats]:
 
 
 def _overlap(rectangles: Floats, view: Viewport) -> np.ndarray:
-    return (rectangles[:, 2:] > 0).all(axis=1) & (rectangles[:, :2] < (view.width, view.height)).all(axis=1)
+    return np.logical_and.reduce((rectangles[:, 2:] > 0) & (rectangles[:, :2] < (view.width, view.height)), axis=1)

@@ -10,14 +10,13 @@ from gpu_desktop.analysis.rank.result import RunSettings
 from gpu_desktop.analysis.rank.stages import Stages
 from gpu_desktop.analysis.study import Study
 from gpu_desktop.base.errors import InputError, listed, quoted
-from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, share, whole_number
+from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, input_paths, share, whole_number
+from gpu_desktop.cli.review import review_from_files
 from gpu_desktop.cli.terminal import tell, terminal_progress, warn
 from gpu_desktop.engines.registry import ENGINES, engine_class
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.export.comparison import comparison_tables, write_comparison
 from gpu_desktop.export.ranked import check_table_target
-from gpu_desktop.review.decisions_file import read_decisions
-from gpu_desktop.review.log import Review
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(flags: Namespace) -> None:
     methods, negative = tuple(flags.method or DEFAULT_METHODS), flags.f_class == "negative"
     options = _options(methods, flags.set)
-    inputs = [flags.table, flags.positives, *flags.decisions]
+    inputs = [*input_paths(flags), *flags.decisions]
     if flags.out is not None:
         check_table_target(flags.out, inputs)
     # A column that merely looks like true classes must not change the protocol unasked.
@@ -71,10 +70,7 @@ def run(flags: Namespace) -> None:
     told: set[str] = set()
     with terminal_progress() as progress:
         dataset = dataset_from_flags(flags, progress.part(0, 0.05))
-        stages, review = Stages(), Review()
-        for path in flags.decisions:
-            table = stages.prepared(dataset, progress.quiet()).table
-            review = review.deciding(read_decisions(path, table, dataset.id_column, progress.quiet()))
+        stages, review = Stages(), review_from_files(flags.decisions, dataset, progress)
         study = Study(dataset, RunSettings(seed=flags.seed), review=review)
         comparison = compare(dataset, settings, progress.part(0.05, 1), tell_finished, study, stages)
     failures = [f"{failure.title} failed. {failure.message}" for failure in comparison.failures]

@@ -8,12 +8,15 @@ from pathlib import Path
 
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.verdict import stopping_text, verdict
+from gpu_desktop.analysis.study import Order
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import check_target
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.inputs import whole_number
 from gpu_desktop.cli.terminal import tell, warn
+from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.export.candidates import write_candidates
+from gpu_desktop.export.gis import check_gis_target, is_gis
 from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.export.ranked import check_table_target
 from gpu_desktop.export.summary import spot_check_names, write_summary
@@ -25,7 +28,9 @@ _DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 def add_list_flags(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the ranked list")
-    group.add_argument("--out", type=Path, required=True, metavar="FILE", help="a .csv, .tsv or .xlsx file")
+    group.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx, .ris, .gpkg, .geojson or .tif"
+    )
     group.add_argument("--top", type=partial(whole_number, 1), metavar="K", help="write only the K best rows")
     group.add_argument("--out-separator", choices=_SEPARATORS, help="between the cells of a CSV file (default: comma)")
     group.add_argument("--out-decimal", choices=_DECIMAL_MARKS, help="the decimal mark of its numbers")
@@ -35,6 +40,7 @@ def add_result_flags(parser: ArgumentParser) -> None:
     """The outputs that `rank` and `export` share."""
     add_list_flags(parser)
     flag = parser.add_argument_group("other outputs").add_argument
+    flag("--order", type=Order, choices=list(Order), help="by chance (the default), or by chance times --amount")
     flag("--all-rows", action="store_true", help="list known and decided rows too, with a status column")
     flag(
         "--spot-checks", type=partial(whole_number, 1), metavar="N", help="name N rows that would best settle the total"
@@ -50,7 +56,16 @@ def check_result_targets(flags: Namespace, inputs: Sequence[Path | None]) -> Non
         raise InputError("--report writes HTML, so end its name in .html. The window can save the report as a PDF.")
 
 
-def write_results(listing: Listing, flags: Namespace, progress: Progress) -> None:
+def check_list_flags(flags: Namespace, dataset: Dataset) -> None:
+    if flags.order is Order.VALUE and dataset.amount_column is None:
+        raise InputError("--order value needs a column that says what a row is worth. Name it with --amount.")
+    if is_gis(flags.out):
+        rows = min(len(dataset.table), flags.top or len(dataset.table))
+        if warning := check_gis_target(flags.out, dataset.places(dataset.table), rows):
+            warn(warning)
+
+
+def write_results(listing: Listing, flags: Namespace, progress: Progress, decision_files: Sequence[Path] = ()) -> None:
     if flags.spot_checks is not None:
         drawn = listing.spot_checks(flags.spot_checks)
         listing = replace(
@@ -71,7 +86,7 @@ def write_results(listing: Listing, flags: Namespace, progress: Progress) -> Non
     if flags.report is not None:
         from gpu_desktop.export.report import write_report
 
-        write_report(flags.report, listing, progress.part(0.8, 1))
+        write_report(flags.report, listing, progress.part(0.8, 1), decision_files)
 
 
 def tell_result(listing: Listing) -> None:

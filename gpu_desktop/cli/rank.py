@@ -1,20 +1,19 @@
 """`gpu-desktop rank`"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 
 from gpu_desktop.analysis.rank.result import RunSettings
 from gpu_desktop.analysis.rank.stages import Stages
-from gpu_desktop.analysis.study import Study
+from gpu_desktop.analysis.study import Order, Study
 from gpu_desktop.base.errors import InputError, quoted
-from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, share, whole_number
-from gpu_desktop.cli.outputs import add_result_flags, check_result_targets, tell_result, write_results
+from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, input_paths, share, whole_number
+from gpu_desktop.cli.outputs import add_result_flags, check_list_flags, check_result_targets, tell_result, write_results
+from gpu_desktop.cli.review import review_from_files
 from gpu_desktop.cli.terminal import terminal_progress
 from gpu_desktop.engines.registry import DEFAULT_ENGINE, ENGINES, engine_class, find_setting
-from gpu_desktop.review.decisions_file import read_decisions
-from gpu_desktop.review.log import Action, Review
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,19 +39,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-    settings, stages, review = _settings(flags), Stages(), Review()
-    check_result_targets(flags, [flags.table, flags.positives, *flags.decisions])
+    settings, stages = _settings(flags), Stages()
+    check_result_targets(flags, [*input_paths(flags), *flags.decisions])
     with terminal_progress() as progress:
         dataset = dataset_from_flags(flags, progress.part(0, 0.15))
-        table = stages.prepared(dataset, progress.stage("Preparing the table", 0.15, 0.2)).table
-        for path in flags.decisions:
-            made = tuple(read_decisions(path, table, dataset.id_column, progress.quiet()))
-            # Named by its content, so that a script which saves again and again adds it to the project once.
-            review = review.after(Action(made, id=sha256(repr(made).encode()).hexdigest()[:32]))
-        ranking = stages.rank(dataset, settings, progress.part(0.2, 0.8))
+        check_list_flags(flags, dataset)
+        review = review_from_files(flags.decisions, dataset, progress)
+        ranking = stages.rank(dataset, settings, progress.part(0.15, 0.8))
         study = Study(dataset, settings, ranking, review=review, own_share=flags.hidden_share, budget=flags.top)
+        study = replace(study, order=flags.order or Order.CHANCE)
         listing = stages.explained(stages.listing(study, progress.quiet()), progress.part(0.8, 0.85))
-        write_results(listing, flags, progress.stage("Writing the results", 0.85, 1))
+        write_results(listing, flags, progress.stage("Writing the results", 0.85, 1), flags.decisions)
     tell_result(listing)
 
 

@@ -36,9 +36,8 @@ def followed(source: LabelSource, old: Dataset, new: Dataset, progress: Progress
         again = match_records(lost.cells, table, specs, counters=lost.counters, progress=progress.quiet()).rows
         found, is_positive = np.concatenate([found, again]), np.concatenate([is_positive, lost.positive])
         cells, counters = stack_tables([cells, lost.cells]), tuple({*counters, *lost.counters})
-    picked = PickedRows(
-        *(tuple(np.unique(found[side & (found >= 0)]).tolist()) for side in (is_positive, ~is_positive))
-    )
+    positives, negatives = (np.unique(found[side & (found >= 0)]).tolist() for side in (is_positive, ~is_positive))
+    picked = PickedRows(tuple(positives), tuple(negatives))
     if len(gone := np.flatnonzero(found < 0)):
         picked = replace(
             picked, lost=LostRecords(kept_records(cells, gone), tuple(is_positive[gone].tolist()), counters)

@@ -28,7 +28,7 @@ FileSource = IdList | WholeRows | Locations
 
 _CAPTION = re.compile(r"(\D*[ _])?(id|name|gene|symbol|protein|sample|entry|accession|positive|known|x)s?|0|v1", re.I)
 _ANSWER_NAME = re.compile(r"label|class|known|positive|status|confirm|outcome|result|decision|verdict|includ", re.I)
-_YES = {"yes", "y", "true", "1", "x", "confirmed", "positive", "included", "include", "relevant", "ja", "oui", "si"}
+YES = {"yes", "y", "true", "1", "x", "confirmed", "positive", "included", "include", "relevant", "ja", "oui", "si"}
 _NO = {"no", "n", "false", "0", "rejected", "negative", "excluded", "exclude", "irrelevant", "nein", "non"}
 _SAMPLE = 200
 
@@ -105,7 +105,7 @@ def answer_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> T
     for column in second.columns:
         if len(column.texts) > 12 or not 1 < len(values := set(map(comparable, column.texts))) < len(second):
             continue
-        is_named, has_words = bool(_ANSWER_NAME.search(column.name)), bool(values & (_YES | _NO))
+        is_named, has_words = bool(_ANSWER_NAME.search(column.name)), bool(values & (YES | _NO))
         if name_key(column.name) in features:
             if is_named and has_words and len(values) <= 3:
                 found[column] = 0
@@ -115,7 +115,7 @@ def answer_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> T
 
 
 def positive_value(column: TextColumn) -> str | None:
-    return next((tidy(text) for text in column.texts if comparable(text) in _YES), None)
+    return next((tidy(text) for text in column.texts if comparable(text) in YES), None)
 
 
 def _answers_note(second: Table, column: TextColumn) -> Note:
@@ -195,7 +195,7 @@ def _as_id_list(
             break
     if best is None:
         return None
-    name = best[1] and best[1].name
+    name = best[1].name if best[1] else None
     return IdList(_ids_of(second, *best), column=None if name == id_column and not lookup else name)
 
 

@@ -1,24 +1,23 @@
 """Which columns a ranked list, a scored table and a list of decisions have."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from gpu_desktop.analysis.mapping.scene import ranking_places
 from gpu_desktop.analysis.rank.listing import STATUSES, Listing
-from gpu_desktop.analysis.rank.stages import Stages
-from gpu_desktop.analysis.score.job import Adjust, ScoredTable, scored_table
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.dataset.keys import record_keys
+from gpu_desktop.export.gis import is_gis, is_raster, write_layer, write_listing_grid
 from gpu_desktop.export.output import CsvOptions, NumberOutput, Output, TextOutput
-from gpu_desktop.export.ranked import AS_THEY_CAME, write_chunks, write_table
-from gpu_desktop.export.run_settings import run_settings
+from gpu_desktop.export.ranked import AS_THEY_CAME, write_table
+from gpu_desktop.export.run_settings import workbook_settings
 from gpu_desktop.review.log import Decision
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role, id_column_name
-from gpu_desktop.tables.options import GUESS_ALL, Note, ReadOptions
 from gpu_desktop.tables.table import Table, TextColumn
 
 _DECISION_FIELDS = ("decision", "note", "reviewer", "time", "route")
@@ -34,6 +33,9 @@ def write_candidates(
 ) -> None:
     """Write the list, or the given rows. `with_status` is for lists of all rows, which are ranked among each other."""
     ranking, decisions = listing.ranking, listing.study.review.by_row
+    if is_raster(target):
+        write_listing_grid(target, listing)
+        return
     rows = listing.rows if rows is None else rows
     status = listing.statuses()[rows]
     chances = np.isin(status, (STATUSES.index("known"), STATUSES.index("confirmed"))).astype(float)
@@ -41,7 +43,7 @@ def write_candidates(
     chances[positions >= 0] = listing.estimate.probabilities[positions[positions >= 0]]
     ranks = np.argsort(listing.all_rows())[rows] + 1 if with_status else positions + 1
     explained = {row: reasons_text(found) for row, found in (ranking.reasons | listing.revision.reasons).items()}
-    columns = _ranked_columns(
+    columns = ranked_columns(
         ranking.table,
         ranking.dataset.columns,
         rows,
@@ -49,14 +51,20 @@ def write_candidates(
         places=rows,
         scores=listing.revision.scores[rows],
         probabilities=chances,
-        reasons=_sparse_column("reasons", explained, rows),
+        reasons=sparse_column("reasons", explained, rows),
     )
+    if listing.values is not None:
+        columns.append(NumberOutput("expected_value", listing.values[rows], decimals=2))
     if decisions:
         fields = _DECISION_FIELDS if with_status else _DECISION_FIELDS[:2]
-        columns += [_sparse_column(name, _cells(decisions, name), rows) for name in fields]
+        columns += [sparse_column(name, _cells(decisions, name), rows) for name in fields]
     if with_status:
         columns.append(TextOutput("status", TextColumn.from_cells("", STATUSES), status))
-    _write(target, columns, listing, options, progress)
+    if is_gis(target):
+        places = ranking_places(ranking)
+        write_layer(target, columns, places and places.take(rows), ranking.table, ranking.dataset.input_paths, progress)
+    else:
+        _write(target, columns, listing, options, progress)
 
 
 def write_decisions(
@@ -71,7 +79,7 @@ def write_decisions(
     )
     names = (keys[record] if isinstance(record, int) else record.key for record in review.decisions)
     made = dict(enumerate(review.decisions.values()))
-    fields = [_sparse_column(name, _cells(made, name), np.arange(len(made))) for name in _DECISION_FIELDS]
+    fields = [sparse_column(name, _cells(made, name), np.arange(len(made))) for name in _DECISION_FIELDS]
     columns = [TextOutput("record", TextColumn.from_cells("", names), spec=ColumnSpec("", Kind.CATEGORY, Role.ID))]
     columns += fields[:2]
     for column, spec in zip(ranking.table.columns, ranking.dataset.columns, strict=True):
@@ -83,46 +91,7 @@ def write_decisions(
     _write(target, columns + fields[2:], listing, options, progress)
 
 
-def write_scores(
-    target: Path,
-    listing: Listing,
-    stages: Stages,
-    table: Path,
-    reading: ReadOptions = GUESS_ALL,
-    top: int | None = None,
-    options: CsvOptions = AS_THEY_CAME,
-    progress: Progress = UNWATCHED,
-    adjust: Adjust | None = None,
-) -> tuple[int, tuple[Note, ...]]:
-    """Score another table with the list's model and write it best first. Return its row count and any warnings."""
-    with scored_table(listing, stages, table, reading, top, adjust, progress) as scored:
-        write_chunks(
-            target,
-            _scored_chunks(scored),
-            options,
-            inputs=(table, *listing.study.dataset.input_paths),
-            settings=[("Scored table", table.name), *_settings(target, listing)],
-            progress=progress.quiet(),
-        )
-    return scored.row_count, scored.warnings
-
-
-def _scored_chunks(scored: ScoredTable) -> Iterator[list[Output]]:
-    for part in scored.parts:
-        rows = np.arange(len(part.rows))
-        yield _ranked_columns(
-            part.table,
-            scored.specs,
-            rows,
-            ranks=part.first_rank + rows,
-            places=part.rows,
-            scores=part.scores,
-            probabilities=part.probabilities,
-            reasons=_sparse_column("reasons", dict(enumerate(map(reasons_text, part.reasons))), rows),
-        )
-
-
-def _ranked_columns(
+def ranked_columns(
     table: Table,
     specs: Sequence[ColumnSpec],
     rows: Ints,
@@ -149,7 +118,7 @@ def _ranked_columns(
     ]
 
 
-def _sparse_column(name: str, cells: Mapping[int, str], rows: Ints) -> TextOutput:
+def sparse_column(name: str, cells: Mapping[int, str], rows: Ints) -> TextOutput:
     """A column that is empty but for the given cells, by row."""
     picks = np.full(max(rows.max(initial=0), *cells, 0) + 1, len(cells))
     picks[list(cells)] = np.arange(len(cells))
@@ -161,9 +130,6 @@ def _cells(decisions: Mapping[int, Decision], field: str) -> dict[int, str]:
 
 
 def _write(target: Path, columns: Sequence[Output], listing: Listing, options: CsvOptions, progress: Progress) -> None:
-    write_table(target, columns, options, listing.study.dataset.input_paths, _settings(target, listing), progress)
-
-
-def _settings(target: Path, listing: Listing) -> list[tuple[str, str]]:
-    """Only a workbook has room for them, and they take a moment to work out."""
-    return run_settings(listing) if target.suffix.lower() == ".xlsx" else []
+    write_table(
+        target, columns, options, listing.study.dataset.input_paths, workbook_settings(target, listing), progress
+    )

@@ -1,94 +1,102 @@
 """The command line that repeats a run."""
 
-import shlex
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
 
-from gpu_desktop.analysis.rank.result import Ranking
-from gpu_desktop.analysis.study import Study
-from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import ColumnValues, IdList
-from gpu_desktop.tables.columns.guess import guess_columns
-from gpu_desktop.tables.columns.spec import ColumnSpec, Role
-from gpu_desktop.tables.options import NO_HEADER, SEPARATORS, ReadOptions
-
-Flag = tuple[str, object]
-_TABLE, _POSITIVES = "table.tsv", "known.txt"  # stand-ins for what was pasted
-
-
-def repeat_command(study: Study) -> str:
-    """Return the `rank` command, to be run in the table's folder. A closing comment names what flags cannot say."""
-    ranking = study.ranking
-    assert ranking is not None
-    dataset, settings = ranking.dataset, ranking.settings
-    flags = [
-        *_label_flags(dataset),
-        *_column_flags(dataset),
-        *_reading_flags(dataset.table.reading.options),
-        ("method", settings.method),
-        *(("set", f"{name}={value}") for name, value in settings.options.items()),
-        ("seed", settings.seed),
-        ("hidden-share", study.own_share),
-        ("out", "candidates.csv"),
-    ]
-    words = ["gpu-desktop", "rank", dataset.table.path.name if dataset.table.path else _TABLE]
-    for name, value in flags:
-        if value is not None:
-            words += [f"--{name}={value}"] if str(value).startswith("-") else [f"--{name}", str(value)]
-    caveats = "; ".join(_caveats(study, ranking))
-    return shlex.join(words) + (f"  # {caveats}" if caveats else "")
+from gpu_desktop.analysis.study import Order, Study
+from gpu_desktop.dataset.flags import PASTED_IDS, PASTED_TABLE, dataset_flags
+from gpu_desktop.dataset.sources import IdList
+from gpu_desktop.export.quoting import needs_new_powershell, posix_line, powershell_line
 
 
-def _label_flags(dataset: Dataset) -> Iterator[Flag]:
-    source = dataset.positives
-    if isinstance(source, ColumnValues):
-        yield "label", source.column
-        yield from (("positive", value) for value in source.positive)
-    else:
-        yield "positives", dataset.positives_path.name if dataset.positives_path else _POSITIVES
-    if isinstance(source, ColumnValues | IdList):
-        yield from (("negative", value) for value in source.negative)
-    yield from (("id", dataset.id_column), ("truth", dataset.truth_column), ("group", dataset.column_for(Role.GROUP)))
+@dataclass(frozen=True)
+class Command:
+    """It is to be run in the table's folder, or for a pasted table in the report's."""
+
+    words: list[str]
+    ids: tuple[Path, str] | None  # the file that it needs for pasted IDs, and its text
+    decisions: Path | None  # and the one that it needs for the marks
+    caveats: list[str]  # what flags cannot say
+
+    @property
+    def lines(self) -> dict[str, str]:
+        """By the shell that they are for."""
+        posix, powershell = posix_line(self.words), powershell_line(self.words)
+        which = "PowerShell 7.3 or later" if needs_new_powershell(self.words) else "PowerShell"
+        if posix == powershell:
+            return {f"In a terminal (on Windows, in {which})": posix}
+        return {"On macOS and Linux": posix, f"On Windows, in {which}": powershell}
+
+    @property
+    def with_caveats(self) -> str:
+        return posix_line(self.words) + f"  # {' '.join(self.caveats)}" * bool(self.caveats)
 
 
-def _column_flags(dataset: Dataset) -> Iterator[Flag]:
-    """Name only what the user changed: the same file gives the same guesses."""
-    features = {spec.name for spec in dataset.features}
-    for spec, guess in zip(dataset.columns, guess_columns(dataset.table), strict=True):
-        if spec.name in features:
-            yield from _feature_flags(spec, guess)
-        elif spec.role is Role.CARRIED and guess.role is not Role.CARRIED and spec.name != dataset.label_column:
-            yield "ignore", spec.name
+def command_for(study: Study, report: Path | None = None, decision_files: Sequence[Path] = ()) -> Command:
+    """`decision_files` are those that the review came from, if it did. Other files will lie beside `report`."""
+    assert study.ranking is not None
+    dataset, source = study.ranking.dataset, study.ranking.dataset.positives
+    folder = (dataset.table.path or report or PASTED_TABLE).parent.resolve()
+    words = ["gpu-desktop", "rank", *dataset_flags(dataset, partial(_from_folder, folder)), *_run_flags(study)]
+    ids = marks = None
+    if report is not None and isinstance(source, IdList) and source.path is None:
+        text = "".join(f"{each}\n" for each in source.ids)
+        ids = _beside(report, "known.txt", text), text
+        words[words.index("--positives") + 1] = _from_folder(folder, ids[0])
+    if report is not None and study.review.decisions and not decision_files:
+        marks = _beside(report, "decisions.csv", repr([*study.review.decisions.values()]))
+    for path in [marks] if marks else decision_files:
+        words += ["--decisions", _from_folder(folder, path)]
+    taken = {path.name.casefold() for path in (*dataset.input_paths, *decision_files) if path}
+    names = (f"candidates{f'-{number}' * (number > 1)}.csv" for number in count(1))
+    out = next(name for name in names if name not in taken and not os.path.lexists(folder / name))
+    return Command([*words, "--out", out], ids, marks, list(_caveats(study, words)))
 
 
-def _feature_flags(spec: ColumnSpec, guess: ColumnSpec) -> Iterator[Flag]:
-    if (spec.kind, Role.FEATURE) != (guess.kind, guess.role):
-        yield "kind", f"{spec.name}={spec.kind}"
-    if spec.decimal and (spec.decimal != guess.decimal or guess.question):
-        yield "decimal", f"{spec.name}={'comma' if spec.decimal == ',' else 'point'}"
-    if spec.date_order and (spec.date_order != guess.date_order or guess.question):
-        yield "date-order", f"{spec.name}={spec.date_order}"
-    yield from (("missing", f"{spec.name}={text}") for text in spec.missing if text not in guess.missing)
+def _beside(report: Path, name: str, content: str) -> Path:
+    """Named by its content, so that it replaces no file of the user's, nor one of an earlier report."""
+    stem, suffix = name.split(".")
+    digest = sha256(content.encode(errors="replace")).hexdigest()[:8]
+    return report.with_name(f"{report.stem[:100]}-{stem}-{digest}.{suffix}")
 
 
-def _reading_flags(options: ReadOptions) -> Iterator[Flag]:
-    yield "sheet", options.sheet
-    yield "encoding", options.encoding
-    yield "separator", None if options.separator is None else SEPARATORS.get(options.separator, options.separator)
-    yield "quotes", "no" if options.quotes is False else None
-    yield "header", "none" if options.header_row == NO_HEADER else options.header_row
-    yield "footer", options.footer_rows
+def _run_flags(study: Study) -> Iterator[str]:
+    assert study.ranking is not None
+    settings = study.ranking.settings
+    yield from ("--method", settings.method, "--seed", str(settings.seed))
+    for name, value in settings.options.items():
+        yield from ("--set", f"{name}={value}")
+    order = None if study.order == Order.CHANCE or study.ranking.dataset.amount_column is None else study.order
+    for flag, given in (("--hidden-share", study.own_share), ("--order", order)):
+        if given is not None:
+            yield from (flag, str(given))
 
 
-def _caveats(study: Study, ranking: Ranking) -> Iterator[str]:
-    dataset, settings = ranking.dataset, ranking.settings
+def _caveats(study: Study, words: list[str]) -> Iterator[str]:
+    assert study.ranking is not None
+    dataset, settings = study.ranking.dataset, study.ranking.settings
     if dataset.table.path is None:
-        yield f"first save the pasted table as {_TABLE}"
-    if not isinstance(dataset.positives, ColumnValues) and dataset.positives_path is None:
-        yield f"first save the pasted IDs as {_POSITIVES}"
+        yield f"First save the pasted table as {PASTED_TABLE}."
+    if str(PASTED_IDS) in words and dataset.positives_path is None:
+        yield f"First save the pasted IDs as {PASTED_IDS}."
     window_only = {
-        "review decisions": study.review.decisions,
+        "review decisions": study.review.decisions and "--decisions" not in words,
         "forbidden or required arcs": settings.forbidden_arcs or settings.required_arcs,
-        "repeated records counted as known": dataset.duplicates_are_known,
+        "a frozen order": study.frozen_at is not None and study.frozen_at < len(study.review.decisions),
     }
     if used := [name for name, is_used in window_only.items() if is_used]:
-        yield f"the run also used {' and '.join(used)}, which only its project file holds"
+        yield f"The run also used {' and '.join(used)}, which only its project file holds."
+
+
+def _from_folder(folder: Path, path: Path) -> str:
+    whole = path.parent.resolve() / path.name
+    try:
+        text = Path(os.path.relpath(whole, folder)).as_posix()
+    except ValueError:  # it is on another drive
+        return whole.as_posix()
+    return f"./{text}" if text.startswith(("-", "~")) else text

@@ -1,7 +1,6 @@
 """Results for a GIS, in the input's coordinate system and on its grid."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +19,7 @@ from gpu_desktop.review.log import Mark
 from gpu_desktop.tables.cells import distinct_names
 from gpu_desktop.tables.columns.spec import Kind
 from gpu_desktop.tables.columns.values import distinct_numbers
+from gpu_desktop.tables.table import Table
 
 GIS_FORMATS = {".tif": "GeoTIFF", ".gpkg": "GeoPackage", ".geojson": "GeoJSON"}
 MOST_FEATURES = 1_000_000  # they are written in memory, in one step
@@ -73,10 +73,12 @@ def write_listing_grid(target: Path, listing: Listing) -> None:
     write_grid(target, places, bands, listing.study.dataset.input_paths)
 
 
-def write_grid(target: Path, places: Places, bands: Mapping[str, Floats], inputs: Iterable[Path | None] = ()) -> None:
+def write_grid(
+    target: Path, places: Places | None, bands: Mapping[str, Floats], inputs: Iterable[Path | None] = ()
+) -> None:
     """Write a band for each array of values by row. Of rows that share a cell, the highest in the first band counts."""
     check_gis_target(target, places, 0)
-    assert places.grid is not None
+    assert places is not None and places.grid is not None
     cells = places.grid.cells(places.x, places.y)
     rows = np.flatnonzero(cells >= 0)
     if len(rows) < len(cells) or (np.diff(cells) <= 0).any():  # a raster's own rows need neither sifting nor sorting
@@ -88,22 +90,22 @@ def write_grid(target: Path, places: Places, bands: Mapping[str, Floats], inputs
 
 def write_layer(
     target: Path,
-    chunks: Iterable[Sequence[Output]],
-    places: Places,
+    columns: Sequence[Output],
+    places: Places | None,
+    table: Table,
     inputs: Iterable[Path | None] = (),
     progress: Progress = UNWATCHED,
-    shape_column: str | None = None,
 ) -> None:
-    """Write a feature for each row: its line or polygon from `shape_column`, or else a point at its place."""
+    """Write a feature for each row: its line or polygon, if `table` came with those, or else a point at its place."""
     import shapely
 
-    check_gis_target(target, places, len(places))
-    chunks = iter(chunks)
-    first = next(chunks)
-    parts = [list(map(_values, progress.quiet().over(columns))) for columns in chain([first], chunks)]
-    fields = dict(zip(first, map(np.concatenate, zip(*parts, strict=True)), strict=True))
-    shapes = np.where(places.is_placed, shapely.points(places.x, places.y), None)
-    if drawn := next((column for column in first if _is_users(column) and column.name == shape_column), None):
+    check_gis_target(target, places, len(columns[0]))
+    assert places is not None
+    shape_column = table.reading.georeference and table.reading.georeference.shape
+    fields = {column: _values(column) for column in progress.quiet().over(columns)}
+    shapes = np.asarray(shapely.points(places.x, places.y))
+    shapes[~places.is_placed] = None
+    if drawn := next((column for column in columns if _is_users(column) and column.name == shape_column), None):
         outlines = shapely.from_wkt(fields.pop(drawn), on_invalid="ignore")
         shapes = np.where(shapely.is_missing(outlines), shapes, outlines)
     progress.update(0.3)
@@ -129,7 +131,7 @@ def _values(output: Output) -> np.ndarray:
     codes = output.codes(slice(None))
     if output.spec is not None and output.holds(Kind.NUMBER):
         return distinct_numbers(output.column, output.spec)[0][codes]
-    return np.where(output.column.texts == "", None, output.column.texts)[codes]
+    return np.array([text or None for text in output.column.texts], dtype=object)[codes]
 
 
 def _field_names(columns: Sequence[Output]) -> list[str]:

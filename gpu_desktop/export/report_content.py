@@ -1,52 +1,46 @@
 """What the report says, gathered from a study. How it looks is in resources/report.html."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import datetime
+from pathlib import Path
 
 from gpu_desktop.analysis.compare.result import Comparison
+from gpu_desktop.analysis.mapping.scene import listing_scene
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.analysis.rank.verdict import Verdict, audit_text, review_budget, tally_text, verdict
 from gpu_desktop.analysis.study import Study
-from gpu_desktop.base.errors import counted, listed, quoted
-from gpu_desktop.base.progress import Progress
+from gpu_desktop.base.errors import listed
 from gpu_desktop.charts.bars import influence_charts
 from gpu_desktop.charts.chart import Chart, shortened
 from gpu_desktop.charts.comparison import comparison_charts
 from gpu_desktop.charts.distributions import distribution_charts
-from gpu_desktop.charts.hits import hits_chart
+from gpu_desktop.charts.hits import finds_chart, hits_chart
+from gpu_desktop.charts.map import map_chart
 from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.charts.wording import chance_text, decision_text
-from gpu_desktop.dataset.labels import ColumnValues
 from gpu_desktop.engines.base import Engine
 from gpu_desktop.engines.registry import engine_class
-from gpu_desktop.export.command import repeat_command
+from gpu_desktop.export.command import Command, command_for
 from gpu_desktop.export.comparison import ComparisonTable, comparison_tables
+from gpu_desktop.export.methods_paragraph import methods_paragraph
+from gpu_desktop.export.report_data import FileEntry, column_account, file_entries, row_account
+from gpu_desktop.export.report_review import Round, local_time, minute_text, review_facts, rounds
 from gpu_desktop.review.log import Mark
-from gpu_desktop.tables.columns.spec import Role
 
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 50
 _MOST_DECIDED = 200
-_MOST_NAMES = 150
-_UNSEEN = {
-    Role.ID: "Left out: the ID",
-    Role.LABEL: "Left out: the label",
-    Role.GROUP: "Left out: keeps related rows together in testing",
-    Role.TRUTH: "Left out: true classes, only for checking",
-    Role.CARRIED: "Left out, but kept in the list",
-}
 _ESTIMATION = (
-    "The rows were divided into folds, and each row was scored by a model that had not learned from its fold. The "
-    "share of hidden positives was estimated by comparing the scores of held-out known positives with those of the "
-    "unlabeled rows, building on best-bin estimation (Garg and others, 2021), and scores were turned into "
-    "probabilities that add up to it. Both steps assume that the known positives are a random sample of all "
-    "positives (Elkan and Noto, 2008). A row's reasons are the changes in its score when one of its values is "
-    "swapped for usual ones."
+    "Each row was scored by a model that had not learned from it. The counts come from a Bayesian model of the chance "
+    "along the list. It starts from how the scores of held-out known positives compare with those of the unlabeled "
+    "rows (Elkan and Noto, 2008), with a wide prior on how many are hidden, and each mark updates it. A row's reasons "
+    "are the changes in its score when one of its values is swapped for usual ones."
 )
 _ESTIMATION_SOURCES = (
     "Elkan and Noto (2008). Learning classifiers from only positive and unlabeled data. KDD.",
-    "Garg, Wu, Smola, Balakrishnan and Lipton (2021). Mixture proportion estimation and PU learning: a modern "
-    "approach. NeurIPS.",
+    "Callaghan and Müller-Hansen (2020). Statistical stopping criteria for automated screening in systematic reviews. "
+    "Systematic Reviews 9.",
 )
 
 
@@ -70,11 +64,15 @@ class ComparisonPart:
 @dataclass(frozen=True, eq=False)
 class ReportContent:
     title: str
-    day: str
+    made: str  # when, and by whom
     verdict: Verdict
     review: str
     warnings: list[str]
-    hits: Chart | None
+    top_charts: list[Chart]
+    rounds: list[Round]
+    review_facts: list[tuple[str, str]]
+    finds: Chart | None
+    files: list[FileEntry]
     id_heading: str
     candidates: list[Candidate]
     decided: list[Candidate]  # other rows that the user has marked or noted
@@ -86,39 +84,49 @@ class ReportContent:
     method: list[str]  # paragraphs
     sources: list[str]
     run: list[tuple[str, str]]
-    command: str
+    methods_paragraph: str
+    command: Command
 
     @property
     def charts(self) -> list[Chart]:
-        return [*filter(None, [self.hits]), *self.model_charts, *(self.comparison.charts if self.comparison else ())]
+        compared = self.comparison.charts if self.comparison else ()
+        return [*self.top_charts, *filter(None, [self.finds]), *self.model_charts, *compared]
 
 
-def report_content(listing: Listing, progress: Progress) -> ReportContent:
+def report_content(
+    listing: Listing, target: Path | None = None, decision_files: Sequence[Path] = (), author: str = ""
+) -> ReportContent:
     study, ranking, decisions = listing.study, listing.ranking, listing.study.review.by_row
     engine, budget, said = engine_class(ranking.settings.method), review_budget(listing), verdict(listing)
     comparison = study.comparison if study.compared_dataset == ranking.dataset else None
     compared = [engine_class(method.name) for method in comparison.methods] if comparison else []
     top = listing.rows[: min(max(budget, _FEWEST_CANDIDATES), _MOST_CANDIDATES)].tolist()
     decided = sorted(set(decisions) - set(top), key=lambda row: ([*Mark, None].index(decisions[row].mark), row))
+    scene = listing_scene(listing)
     return ReportContent(
         title=f"Candidates in {ranking.table.name}",
-        day=date.today().isoformat(),
+        made=minute_text(datetime.now()) + (f" for {author}" if author else ""),
         verdict=said,
         review=f"{tally_text(study.review)} {audit_text(study.review)}".strip(),
         warnings=_warnings(study, ranking),
-        hits=hits_chart(listing),
+        top_charts=list(filter(None, [hits_chart(listing), map_chart(scene) if scene else None])),
+        rounds=rounds(study.review),
+        review_facts=review_facts(listing),
+        finds=finds_chart(listing.estimate, listing.stopping) if listing.revision.marked else None,
+        files=file_entries(ranking.dataset, decision_files),
         id_heading=ranking.dataset.id_column or "Row",
         candidates=_candidates(listing, top),
         decided=_candidates(listing, decided[:_MOST_DECIDED]),
         more_decided=len(decided[_MOST_DECIDED:]),
-        data=_data(listing),
+        data=[*row_account(listing), *column_account(ranking)],
         notes=list(ranking.notes),
         model_charts=_model_charts(ranking),
         comparison=_comparison_part(comparison) if comparison else None,
         method=[f"{engine.title}. {engine.summary}", " ".join(ranking.description), _ESTIMATION],
         sources=_sources([engine, *compared]),
         run=_run(ranking),
-        command=repeat_command(study),
+        methods_paragraph=methods_paragraph(listing),
+        command=command_for(study, target, decision_files),
     )
 
 
@@ -157,38 +165,8 @@ def _sources(engines: list[type[Engine]]) -> list[str]:
     for engine in dict.fromkeys(engines):
         titles.setdefault(engine.source, []).append(engine.title)
     for source in _ESTIMATION_SOURCES:
-        titles.setdefault(source, []).append("The share of hidden positives")
+        titles.setdefault(source, []).append("The counts")
     return [f"{'; '.join(names)}: {source}" for source, names in titles.items()]
-
-
-def _data(listing: Listing) -> list[tuple[str, str]]:
-    ranking = listing.ranking
-    dataset, table = ranking.dataset, ranking.dataset.table
-    known = f"{len(ranking.known_rows):,}, from a separate list"
-    if isinstance(dataset.positives, ColumnValues):
-        values = listed(dataset.positives.positive, 20)
-        known = f"{len(ranking.known_rows):,}, where {quoted(dataset.positives.column)} is {values}"
-    marks = [mark for _, mark in listing.revision.marked]
-    counts = {
-        "Known negatives, left off the list": len(ranking.negative_rows),
-        "Confirmed in review": marks.count(Mark.CONFIRMED),
-        "Rejected in review": marks.count(Mark.REJECTED),
-        "Lines of the file skipped": table.reading.skipped_count,
-    }
-    unseen: dict[str, list[str]] = {}
-    used = set(ranking.features)
-    for spec in dataset.columns:
-        if spec.name not in used:
-            role = Role.LABEL if spec.name == dataset.label_column else spec.role
-            unseen.setdefault(_UNSEEN.get(role, "Left out: the same in every row"), []).append(spec.name)
-    return [
-        ("Table", f"{table.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"),
-        ("Known positives", known),
-        ("Unlabeled rows, ranked", f"{len(listing.rows):,}"),
-        *((name, f"{count:,}") for name, count in counts.items() if count),
-        (f"Columns used ({len(ranking.features):,})", listed(ranking.features, _MOST_NAMES)),
-        *((why, listed(names, _MOST_NAMES)) for why, names in unseen.items()),
-    ]
 
 
 def _model_charts(ranking: Ranking) -> list[Chart]:
@@ -218,6 +196,7 @@ def _run(ranking: Ranking) -> list[tuple[str, str]]:
     settings = ranking.settings
     rules = {"Required arrows": settings.required_arcs, "Forbidden arrows": settings.forbidden_arcs}
     return [
+        *([("Ranked on", minute_text(time))] if (time := local_time(ranking.time)) else []),
         ("Method", settings.method),
         ("Settings", ", ".join(f"{name} = {value}" for name, value in settings.options.items()) or "the defaults"),
         *((name, "; ".join(map(" → ".join, arcs))) for name, arcs in rules.items() if arcs),

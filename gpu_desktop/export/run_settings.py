@@ -1,10 +1,15 @@
 """A run's settings as name and value, for a workbook's second sheet."""
 
+from pathlib import Path
+
 from gpu_desktop.analysis.rank.listing import Listing
-from gpu_desktop.export.command import repeat_command
+from gpu_desktop.export.command import command_for
 
 
-def run_settings(listing: Listing) -> list[tuple[str, str]]:
+def workbook_settings(target: Path, listing: Listing) -> list[tuple[str, str]]:
+    """Only a workbook has room for them, and they take a moment to work out."""
+    if target.suffix.lower() != ".xlsx":
+        return []
     ranking = listing.ranking
     return [
         ("Table", ranking.table.name),
@@ -19,5 +24,5 @@ def run_settings(listing: Listing) -> list[tuple[str, str]]:
         *(("Warning", check.message) for check in ranking.checks),
         *(("Column used", name) for name in ranking.features),
         *ranking.versions.items(),
-        ("Command", repeat_command(listing.study)),
+        ("Command", command_for(listing.study).with_caveats),
     ]

@@ -1,12 +1,15 @@
 """The JSON summary of a run. Programs read it, so keys may be added but never changed."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from gpu_desktop.analysis.rank.listing import Listing
+from gpu_desktop.analysis.score.truth import Measures
 from gpu_desktop.base.files import atomic_write
 from gpu_desktop.review.log import Mark
+from gpu_desktop.tables.options import Note
 
 _TOPS = (10, 20, 50, 100, 200, 500, 1000)
 
@@ -41,7 +44,16 @@ def write_summary(target: Path, listing: Listing, with_spot_checks: bool = False
         summary["spot_checks"] = spot_check_names(listing)
     if ranking.truth is not None:
         summary["true_hidden_positives"] = int(ranking.truth[listing.rows].sum())
-    with atomic_write(target, ranking.dataset.input_paths) as draft:
+    _write(target, summary, ranking.dataset.input_paths)
+
+
+def write_score_summary(target: Path, rows: int, warnings: Sequence[Note], measures: Measures | None) -> None:
+    told = [{"code": note.code, "message": note.message} for note in warnings]
+    _write(target, {"rows": rows, "warnings": told, **(asdict(measures) if measures else {})}, ())
+
+
+def _write(target: Path, summary: Mapping[str, object], inputs: Sequence[Path | None]) -> None:
+    with atomic_write(target, inputs) as draft:
         draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
 
 

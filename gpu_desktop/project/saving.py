@@ -19,7 +19,7 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.project.file import last_save, load_project, save_project
 from gpu_desktop.review.log import Review
 from gpu_desktop.review.merging import joined
-from gpu_desktop.review.placing import carry_over
+from gpu_desktop.review.placing import place_review
 from gpu_desktop.tables.table import Table
 
 _REMEMBERED_SAVES = 100
@@ -84,7 +84,7 @@ def _placed(theirs: Study, ours: Study, is_related: bool, progress: Progress) ->
         return theirs.review if 2 * len(shared) > min(len(old.known_rows), len(new.known_rows)) else None
     if not is_related:
         return None
-    return carry_over(theirs.review, old.table, old.dataset.id_column, new.table, new.dataset.id_column, progress)
+    return place_review(theirs.review, old.dataset, old.table, new.dataset, progress).review
 
 
 def _same_but_for_review(ours: Study, theirs: Study) -> bool:

@@ -43,6 +43,11 @@ class MissingRecord:
     counters: tuple[str, ...] = ()  # the columns that only counted the rows of its table
     guess: int | None = field(default=None, compare=False)  # a row that may be it, for the user to say
 
+    @property
+    def name(self) -> str:
+        kind, _, text = self.key.rpartition("#")[0].partition(":")
+        return text if kind == "id" else ", ".join(cell for _, cell in self.cells[:3]) or "a row without an ID"
+
 
 Record = int | MissingRecord  # a number is a row of the ranking's table
 
@@ -181,13 +186,22 @@ class Review:
                 if made.note == notes.get(made.record, ""):
                     unsettled.pop(made.record, None)
                 notes[made.record] = made.note
-            differing = (each.decision for each in action.second_opinions if each.decision.mark is not each.first_mark)
-            unsettled |= {made.record: made for made in differing}
+            for opinion in action.second_opinions:
+                made = opinion.decision
+                if made.mark is not opinion.first_mark:
+                    unsettled[made.record] = made
+                elif unsettled.get(made.record, made).reviewer == made.reviewer:  # they may have come round
+                    unsettled.pop(made.record, None)
         return unsettled
 
     @property
     def spot_checks(self) -> SpotChecks | None:
         return next((action.spot_checks for action in reversed(self.in_force) if action.spot_checks), None)
+
+    @property
+    def spot_check_rows(self) -> Ints:
+        drawn = self.spot_checks
+        return np.array([row for row in drawn.records if isinstance(row, int)] if drawn else [], dtype=np.int64)
 
     @property
     def records(self) -> list[Record]:

@@ -60,7 +60,8 @@ def suggest(dataset: Dataset, progress: Progress = UNWATCHED) -> list[Suggestion
     frame = Frame(table, dataset.columns)
     evaluation = Evaluation(frame, frame, progress.quiet())
     ranges = {formula: _ranges(evaluation.values(parse(formula))) for formula in progress.part(0.6, 1).over(formulas)}
-    names, suggestions = list(dataset.table.names), []
+    names = list(dataset.table.names)
+    suggestions: list[Suggestion] = []
     while ranges and len(suggestions) < MOST_SUGGESTED:
         tests = {formula: _test(codes, training.known, expected) for formula, codes in ranges.items()}
         best = min(tests, key=lambda formula: tests[formula][0])

@@ -14,6 +14,7 @@ from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.diagnostics.checks import run_checks
 from gpu_desktop.features.prepare import Prepared, prepare
+from gpu_desktop.review.log import now
 from gpu_desktop.validation.assessment import assess
 from gpu_desktop.validation.assessment_text import scheme_sentences
 
@@ -50,6 +51,7 @@ def rank(
         notes=(*(note.message for note in prepared.notes if not note.warning), *explainer.notes),
         assessment=assessment,
         versions=_versions(),
+        time=now(),
     )
     return ranking, fitted
 

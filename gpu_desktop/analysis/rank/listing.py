@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from gpu_desktop.estimates import evidence
 from gpu_desktop.estimates.estimate import Count, Estimate, Range, estimate
 from gpu_desktop.estimates.spot_checks import draw_spot_checks
 from gpu_desktop.estimates.stopping import Stopping, stopping
-from gpu_desktop.review.log import Mark, Route, SpotChecks
+from gpu_desktop.review.log import Mark, Review, Route, SpotChecks
 
 OFF_THE_LIST = -1
 STATUSES = ("unlabeled", "known", "negative", "confirmed", "rejected")
@@ -83,6 +83,10 @@ class Listing:
     @cached_property
     def stopping(self) -> Stopping:
         return stopping(self.estimate, self.study.recall_target)
+
+    def before_review(self) -> Listing:
+        first = Revision((), 0, self.ranking.held_out, np.empty(0, dtype=np.int64))
+        return Listing.of(replace(self.study, review=Review(), frozen_at=None), self.ranking, first)
 
     def with_decided(self) -> Ints:
         """Return the rows that the review has settled, in the order made, and then the list."""

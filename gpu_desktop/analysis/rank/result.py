@@ -72,12 +72,12 @@ class Ranking:
 
     @cached_property
     def amounts(self) -> Floats | None:
-        return self.dataset.amounts(self.table) if hasattr(self.dataset, "amounts") else None
+        return self.dataset.amounts(self.table)
 
     @cached_property
     def covariates(self) -> Covariates:
         known = np.bincount(self.known_rows, minlength=len(self.table)) > 0
-        return Covariates.of(self.held_out, known, self.amounts, getattr(self.assessment, "clusters", None))
+        return Covariates.of(self.held_out, known, self.amounts, self.assessment.clusters if self.assessment else None)
 
     def has_check(self, code: str) -> bool:
         return any(check.code == code for check in self.checks)

@@ -95,7 +95,7 @@ def _hidden(counts: Estimate, budget: int) -> str:
 
 
 def _worth(listing: Listing, budget: int) -> str:
-    counts, column = listing.estimate, getattr(listing.ranking.dataset, "amount_column", None)
+    counts, column = listing.estimate, listing.ranking.dataset.amount_column
     if listing.amounts is None or column is None or not (counts.can_promise or counts.own_share is not None):
         return ""
     whole, top = (listing.expected(rows).amount for rows in (listing.rows, listing.rows[:budget]))

@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from gpu_desktop.analysis.explain.reasons import EXPLAINED_ROWS
 from gpu_desktop.analysis.explain.result import Reason
 from gpu_desktop.analysis.rank.listing import Listing
-from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.analysis.rank.stages import Stages
+from gpu_desktop.analysis.score.columns import Adjust, all_specs, matching_specs
 from gpu_desktop.analysis.score.shift import Shift
-from gpu_desktop.analysis.score.spool import Spool, temporary_spool
-from gpu_desktop.base.arrays import Floats, Ints
-from gpu_desktop.base.errors import InputError, listed
+from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import UNWATCHED, Progress
-from gpu_desktop.features.parsing import parse_column, table_records
-from gpu_desktop.tables.columns.guess import guess_columns, with_kind
+from gpu_desktop.dataset.additions.apply import with_additions
+from gpu_desktop.dataset.matching import kept_records
+from gpu_desktop.dataset.stacking import stack_tables
+from gpu_desktop.features.parsing import table_records
+from gpu_desktop.geo.places import Places
 from gpu_desktop.tables.columns.profile import column_notes
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
+from gpu_desktop.tables.columns.spec import ColumnSpec
 from gpu_desktop.tables.options import GUESS_ALL, Note, ReadOptions
 from gpu_desktop.tables.read import read_chunks
-from gpu_desktop.tables.table import Table, TextColumn
+from gpu_desktop.tables.table import Table
+from gpu_desktop.validation.extrapolation import Envelope
 
-# The user's corrections to how the model's columns are read in the new table.
-Adjust = Callable[[Table, Sequence[ColumnSpec]], Sequence[ColumnSpec]]
 _OUT_OF_DATE = Note(
     "out-of-date",
     "The project's results are out of date: its table, known positives or settings changed after the last run. These "
@@ -36,119 +37,88 @@ _OUT_OF_DATE = Note(
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredPart:
-    """A stretch of the scored list. `table` holds just these rows, best first."""
-
-    table: Table
-    first_rank: int
-    rows: Ints  # where they stood in the file, counted from 0
+class Chunk:
+    table: Table  # with the dataset's added columns
     scores: Floats
-    probabilities: Floats
-    reasons: list[tuple[Reason, ...]]  # for the first rows of the first part
+    outside: Mask  # conditions beyond those that were learned from
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredTable:
-    row_count: int  # read, whether or not they made the top
-    specs: tuple[ColumnSpec, ...]  # one for each of its columns
+class Scored:
+    """A whole table with its scores. Arrays are in the order of the file."""
+
+    table: Table
+    specs: tuple[ColumnSpec, ...]
+    scores: Floats
+    probabilities: Floats
+    order: Ints  # best first
+    reasons: list[tuple[Reason, ...]]  # for the first of those
+    places: Places | None
+    outside: Mask
     warnings: tuple[Note, ...]
-    parts: Iterator[ScoredPart]
 
 
-@contextmanager
-def scored_table(
-    listing: Listing,
-    stages: Stages,
-    path: Path,
-    options: ReadOptions = GUESS_ALL,
-    top: int | None = None,
-    adjust: Adjust | None = None,
-    progress: Progress = UNWATCHED,
-) -> Iterator[ScoredTable]:
-    """Score every row of a file. Its columns are matched by name; the parts can be read until the context ends."""
-    ranking, update = listing.ranking, stages.update_of(listing, progress.quiet())
-    fitted = stages.fitted(ranking, progress.quiet())
-    model = fitted.engine.model_ if update is None else update.applied_to(fitted.engine.model_)
-    with temporary_spool(top, progress) as spool:
-        features: list[ColumnSpec] = []
-        for chunk in read_chunks(path, options, progress.stage("Scoring the rows", 0, 0.7)):
-            if not features:
-                features = _matching_specs(ranking, chunk, options, adjust)
-                specs = _all_specs(ranking, chunk, features, options)
-                on_columns = column_notes(chunk, specs, progress.quiet())
-                shift = Shift(fitted.training.records, features)
-            records = table_records(shift.respelled(chunk), features, progress.quiet())
-            shift.add(records)
-            spool.add(chunk, model.score(records, progress.quiet()))
-        notes = (*chunk.reading.notes, *on_columns, *shift.notes(), *[_OUT_OF_DATE] * listing.study.ranking_is_stale)
-        parts = _parts(listing, stages, spool, features, shift, progress.stage("Writing the list", 0.7, 1))
-        yield ScoredTable(spool.count, specs, tuple(note for note in notes if note.warning), parts)
+class Scorer:
+    """Scores one file. Its columns are matched by name; `specs` and `warnings` follow from the chunks read so far."""
 
+    def __init__(
+        self,
+        listing: Listing,
+        stages: Stages,
+        options: ReadOptions = GUESS_ALL,
+        adjust: Adjust | None = None,
+        progress: Progress = UNWATCHED,
+    ) -> None:
+        self.listing, self._stages, self._options, self._adjust = listing, stages, options, adjust
+        self._update = stages.update_of(listing, progress.quiet())
+        self._fitted = stages.fitted(listing.ranking, progress.quiet())
+        self._features: list[ColumnSpec] = []
+        self._notes: list[Note] = [_OUT_OF_DATE] * listing.study.ranking_is_stale
+        self._reading_notes: tuple[Note, ...] = ()
+        self.specs: tuple[ColumnSpec, ...] = ()
+        self.row_count = 0
 
-def _parts(
-    listing: Listing,
-    stages: Stages,
-    spool: Spool,
-    features: list[ColumnSpec],
-    shift: Shift,
-    progress: Progress,
-) -> Iterator[ScoredPart]:
-    rank = 1
-    for table, rows, scores in spool.best_first(progress):
-        reasons = []
-        if rank == 1:
-            records = table_records(shift.respelled(table), features, progress.quiet()).take(slice(EXPLAINED_ROWS))
-            explainer, update = (
-                stages.explainer(listing.ranking, progress.quiet()),
-                stages.update_of(listing, progress.quiet()),
-            )
-            reasons = explainer.explain_new(table, records, progress.quiet(), update)
-        yield ScoredPart(table, rank, rows, scores, listing.estimate.probability_of(scores), reasons)
-        rank += len(rows)
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        notes = dict.fromkeys((*self._reading_notes, *self._notes, *self._shift.notes()))
+        return tuple(note for note in notes if note.warning)
 
+    def chunks(self, path: Path, progress: Progress) -> Iterator[Chunk]:
+        ranking, model, quiet = self.listing.ranking, self._fitted.engine.model_, progress.quiet()
+        model = model if self._update is None else self._update.applied_to(model)
+        envelope = Envelope.of(self._fitted.training.records)
+        for table in read_chunks(path, self._options, progress):
+            table, self._reading_notes = with_additions(ranking.dataset, table, quiet, self._notes), table.reading.notes
+            if not self._features:
+                self._features = matching_specs(ranking, table, self._options, self._adjust)
+                self.specs = all_specs(ranking, table, self._features, self._options)
+                self._notes += column_notes(table, self.specs, quiet)
+                self._shift = Shift(self._fitted.training.records, self._features)
+            records = table_records(self._shift.respelled(table), self._features, quiet)
+            self._shift.add(records)
+            self.row_count += len(table)
+            yield Chunk(table, model.score(records, quiet), envelope.outside(records))
 
-def _matching_specs(ranking: Ranking, table: Table, options: ReadOptions, adjust: Adjust | None) -> list[ColumnSpec]:
-    found = {name: _find(table, name) for name in ranking.features}
-    if absent := [name for name, match in found.items() if match is None]:
-        raise InputError(
-            f"{table.name} lacks columns that the model needs: {listed(absent, 20)}. Add or rename them; "
-            "their order does not matter."
+    def reasons(self, table: Table, rows: Ints, progress: Progress) -> list[tuple[Reason, ...]]:
+        table = kept_records(table, rows)
+        records = table_records(self._shift.respelled(table), self._features, progress.quiet())
+        explainer = self._stages.explainer(self.listing.ranking, progress.quiet())
+        return explainer.explain_new(table, records, progress.quiet(), self._update)
+
+    def gathered(self, chunks: Iterable[Chunk], progress: Progress) -> Scored:
+        chunks = list(chunks)
+        table = chunks[0].table if len(chunks) == 1 else stack_tables([each.table for each in chunks], progress.quiet())
+        table = replace(table, reading=chunks[-1].table.reading)
+        scores = np.concatenate([each.scores for each in chunks])
+        order = np.argsort(-scores, kind="stable")
+        return Scored(
+            table,
+            self.specs,
+            scores,
+            self.listing.estimate.probability_of(scores),
+            order,
+            self.reasons(table, order[:EXPLAINED_ROWS], progress),
+            self.listing.ranking.dataset.places(table),
+            np.concatenate([each.outside for each in chunks]),
+            self.warnings,
         )
-    learned = [replace(ranking.dataset.spec(name), name=table.column(name).name) for name in found]
-    specs = learned if adjust is None else adjust(table, learned)
-    if changed := [spec.name for spec, before in zip(specs, learned, strict=True) if spec.kind is not before.kind]:
-        raise InputError(f"The model was fitted with another kind for {listed(changed)}. Leave its kind as it is.")
-    return [_spec_for(table.column(spec.name), spec, options) for spec in specs]
-
-
-def _spec_for(cells: TextColumn, spec: ColumnSpec, options: ReadOptions) -> ColumnSpec:
-    """Read a column as the project's table was read, unless its cells plainly spell numbers or dates another way."""
-    if spec.kind not in (Kind.NUMBER, Kind.DATE):
-        return spec
-    try:
-        parse_column(cells, spec)
-    except InputError:
-        guessed = with_kind(cells, spec, spec.kind, options)
-        if guessed.unit != spec.unit:
-            raise
-        return replace(guessed, missing=tuple(dict.fromkeys((*spec.missing, *guessed.missing))))
-    return spec
-
-
-def _all_specs(
-    ranking: Ranking, table: Table, features: list[ColumnSpec], options: ReadOptions
-) -> tuple[ColumnSpec, ...]:
-    """Describe every column for the export; those that the model does not use are only carried along."""
-    settled = {spec.name: spec for spec in features}
-    id_column = ranking.dataset.id_column and _find(table, ranking.dataset.id_column)
-    return tuple(
-        settled.get(spec.name) or replace(spec, role=Role.ID if spec.name == id_column else Role.CARRIED)
-        for spec in guess_columns(table, options)
-    )
-
-
-def _find(table: Table, name: str) -> str | None:
-    try:
-        return table.column(name).name
-    except InputError:
-        return None

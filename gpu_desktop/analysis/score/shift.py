@@ -1,5 +1,6 @@
 """Dataset shift: where a new table is unlike the one that the model learned from."""
 
+from gpu_desktop.features.records import NumberColumn
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -47,7 +48,7 @@ class _Numbers:
 
     def __init__(self, learned: Floats) -> None:
         values = _measured(learned)
-        self.low, self.median, self.high = np.quantile(values, (0.05, 0.5, 0.95)) if len(values) else (np.nan,) * 3
+        self.low, self.median, self.high = np.quantile(values if len(values) else [np.nan], (0.05, 0.5, 0.95))
         self.tally = _Tally(float(self._far(values).sum() / max(len(values), 1)))
 
     def add(self, column: NumberColumn) -> None:
@@ -111,7 +112,7 @@ class Shift:
         self._specs = specs
         # Dates are not compared: a new table is expected to have later ones.
         self._numbers = {
-            place: _Numbers(column.values) for place, column in enumerate(learned.columns) if column.kind is Kind.NUMBER
+            place: _Numbers(column.values) for place, column in enumerate(learned.columns) if isinstance(column, NumberColumn) and column.kind is Kind.NUMBER
         }
         self._values = {
             place: _Values(column)

@@ -241,7 +241,8 @@ class Join:
         if spec.kind is Kind.DATE:  # the latest for "max", and otherwise the earliest
             days = parse_numbers(column, spec) * (1 if summary == "max" else -1)
             return taken(column, self._picked_rows(np.argsort(np.nan_to_num(days, nan=-np.inf)))), spec
-        cells, lists = column.cells(rows), {}
+        cells = column.cells(rows)
+        lists: dict[int, dict[str, None]] = {}
         several = np.flatnonzero(self._differs[entries] & (entries >= 0))
         for entry, text in zip(entries[several].tolist(), column.cells(several), strict=True):
             lists.setdefault(entry, {}).update({tidy(text): None} if tidy(text) else {})

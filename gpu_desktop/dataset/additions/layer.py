@@ -176,8 +176,8 @@ def _fields_table(features: Features) -> Table:
 
 def _useful_fields(features: Features) -> list[ColumnSpec]:
     """Polygons give all that describes them, and the points of a survey their measurements."""
-    specs = guess_columns(_fields_table(features), ReadOptions(decimal=".")) if features.fields else ()
-    specs = [spec for spec in specs if spec.role is Role.FEATURE and name_key(spec.name) not in _OF_THE_SHAPE]
+    guessed = guess_columns(_fields_table(features), ReadOptions(decimal=".")) if features.fields else ()
+    specs = [spec for spec in guessed if spec.role is Role.FEATURE and name_key(spec.name) not in _OF_THE_SHAPE]
     if features.dimension == 2:
         return specs
     is_survey = features.dimension == 0 and len(features.shapes) >= _FEWEST_SAMPLES

@@ -57,7 +57,7 @@ class Updater:
     def update(self, rows: Ints, positive: Mask, progress: Progress) -> Update:
         """Learn from decisions on these rows, in the order made."""
         with single_threaded_libraries():
-            words = self.words and self.words.learn(rows, positive)
+            words = self.words.learn(rows, positive) if self.words else None
 
             def directions_of(some: Ints | slice) -> Floats:
                 by_words = (self.words.first.scores[some], words.scores[some]) if self.words and words else None

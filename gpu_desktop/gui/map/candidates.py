@@ -24,7 +24,7 @@ class CandidatesMap(MapPane):
             self.show_scene(None)
             self._follow_row()
         if new is not None:
-            self.work_out_scene(partial(listing_scene, new, self.scene and self.scene.places))
+            self.work_out_scene(partial(listing_scene, new, self.scene.places if self.scene else None))
 
     def _follow_row(self) -> None:
         """The table may show a new list before we have heard of it, and its rows are not those of the old map."""

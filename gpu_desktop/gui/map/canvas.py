@@ -84,8 +84,8 @@ class MapCanvas(QWidget):
     def view(self) -> Viewport:
         assert self.surface is not None
         width, height = self.width() - self._legend_width(), self.height()
-        whole = self._moved_to is None
-        return self.surface.whole(width, height) if whole else replace(self._moved_to, width=width, height=height)
+        moved = self._moved_to
+        return self.surface.whole(width, height) if moved is None else replace(moved, width=width, height=height)
 
     @property
     def is_drawn(self) -> bool:
@@ -114,7 +114,7 @@ class MapCanvas(QWidget):
 
     def point_of(self, row: int) -> QPointF:
         assert self.surface is not None
-        return QPointF(*self.view.pixel(self.surface.places.x[row], self.surface.places.y[row]))
+        return QPointF(*map(float, self.view.pixel(self.surface.places.x[row], self.surface.places.y[row])))
 
     def fit(self) -> None:
         self._move_to(None)
@@ -238,7 +238,7 @@ class MapCanvas(QWidget):
         self._draw()
 
     def _order(self) -> _Order | None:
-        return self.surface and _Order(self.surface, self.view, self.devicePixelRatioF(), self.layers)
+        return _Order(self.surface, self.view, self.devicePixelRatioF(), self.layers) if self.surface else None
 
     def _draw(self) -> None:
         """A frame under way is awaited, or a long drag would never let one finish."""

@@ -42,7 +42,8 @@ class MapPane(QSplitter):
 
     @property
     def scene(self) -> Scene | None:
-        return self.card.canvas.surface and self.card.canvas.surface.scene
+        surface = self.card.canvas.surface
+        return surface.scene if surface else None
 
     def show_scene(self, scene: Scene | None) -> None:
         if scene is None:

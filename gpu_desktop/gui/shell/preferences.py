@@ -1,12 +1,13 @@
 """What is remembered between starts, and the folder that holds it with the log and the recovery files."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSettings, QStandardPaths
+
+from gpu_desktop.base.about import account_name
 
 MOST_RECENT = 8
 _stand_ins: list[Path] = []
@@ -60,4 +61,4 @@ def _settings() -> QSettings:
 
 def reviewer_name() -> str:
     """The name that goes with each decision: the one that the user gave, or else the account's."""
-    return recall("reviewer", "") or os.environ.get("USER") or os.environ.get("USERNAME") or ""
+    return recall("reviewer", "") or account_name()

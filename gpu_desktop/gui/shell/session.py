@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from gpu_desktop.analysis.rank.stages import Stages
     from gpu_desktop.analysis.study import Study
     from gpu_desktop.dataset.dataset import Dataset
-    from gpu_desktop.review.log import Review
 
 
 class Step(IntEnum):
@@ -212,20 +211,22 @@ class Session(QObject):
 
     def _take_ranking(self, then: Step | None, ranking: Ranking) -> None:
         """The review moves to the new list's table, and again if marks were made meanwhile."""
-        from gpu_desktop.review.placing import carry_over
+        from gpu_desktop.review.placing import Placement, place_review
 
         review, old = self.study.review, self.study.ranking or ranking
 
-        def land(moved: Review) -> None:
+        def land(placed: Placement) -> None:
             if self.study.review is not review:
                 self._take_ranking(then, ranking)
                 return
             self.worker.cancel(self.worker.find("refit"))
-            self.update(ranking=ranking, review=moved, revision=None, frozen_at=None)
+            self.update(ranking=ranking, review=placed.review, revision=None, frozen_at=None)
             if then is not None:
                 self.go_to(then)
+            if old.dataset.table.columns[0] is not ranking.dataset.table.columns[0] and review.decisions:
+                self.notify(placed.summary, "warning" if placed.review.missing else "good")
 
-        work = partial(carry_over, review, old.table, old.dataset.id_column, ranking.table, ranking.dataset.id_column)
+        work = partial(place_review, review, old.dataset, old.table, ranking.dataset)
         self._start_run(Job("Keeping your decisions", work, land))
 
     def _take_refit(self, fitted: Fitted) -> None:

@@ -28,7 +28,7 @@ _FOOTER = 28  # pixels
 _ROOM_BELOW = 50  # for a chart's caption, or a table's first row
 
 
-def write_pdf_report(target: Path, listing: Listing, progress: Progress = UNWATCHED) -> None:
+def write_pdf_report(target: Path, listing: Listing, progress: Progress = UNWATCHED, author: str = "") -> None:
     # Into memory first: Qt would not tell of a full disk.
     content = QBuffer()
     content.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -43,7 +43,7 @@ def write_pdf_report(target: Path, listing: Listing, progress: Progress = UNWATC
     document.documentLayout().setPaintDevice(writer)
     document.setDocumentMargin(0)
     document.setPageSize(QSizeF(width, height))
-    document.setHtml(report_page(listing, progress.part(0, 0.7), paper=(width, height)))
+    document.setHtml(report_page(target, listing, progress.part(0, 0.7), (width, height), author=author))
     writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
 
     _keep_headings_with_their_content(document, height)

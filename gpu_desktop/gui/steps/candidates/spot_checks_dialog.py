@@ -23,7 +23,7 @@ class SpotChecksDialog(QDialog):
         self._estimate, total = controller.listing.estimate, len(controller.listing.rows)
         self.setWindowTitle("Spot checks")
         tops = [size for size in (controller.budget, 3 * controller.budget, 10 * controller.budget) if size < total]
-        choices = {
+        choices: dict[int | None, str] = {
             None: "where they tell most",
             **{top: f"evenly from the top {top:,}" for top in tops},
             total: f"evenly from all {total:,} rows",
