@@ -103,10 +103,10 @@ def measure_gaps(driver: Driver, table: Path, method: str) -> None:
             driver.do(lambda column=column: tab.table.horizontalHeader().sectionClicked.emit(column))
     with meter.during("searching"):
         driver.press(tab.search_bar.search, "doctorate")
-        driver.wait_until(lambda: tab.table.query.search)
+        driver.wait_until(lambda: tab.table.shown.view.search)
         driver.settle()
         tab.search_bar.search.clear()
-        driver.wait_until(lambda: not tab.table.query.search)
+        driver.wait_until(lambda: not tab.table.shown.view.search)
         driver.settle()
     with meter.during("selecting all"):
         driver.do(tab.table.selectAll)

@@ -19,8 +19,6 @@ from gpu_desktop.export.output import CsvOptions, Output, TextOutput
 from gpu_desktop.export.ranked import AS_THEY_CAME, write_chunks
 from gpu_desktop.export.run_settings import workbook_settings
 
-MOST_CELLS_HELD = 15_000_000  # a larger table is sorted on disk
-
 
 def write_scored(
     target: Path,
@@ -66,7 +64,7 @@ def score_file(
     writing = progress.part(0.7, 1)
     for chunk in chunks:
         held.append(chunk)
-        if scorer.row_count * len(scorer.specs) > MOST_CELLS_HELD and not whole and not is_gis(target):
+        if scorer.is_too_large and not whole and not is_gis(target):
             _write_from_disk(target, scorer, table, chain(held, chunks), top, options, writing)
             return None
     scored = scorer.gathered(held, progress)

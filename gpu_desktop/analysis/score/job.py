@@ -28,6 +28,7 @@ from gpu_desktop.tables.read import read_chunks
 from gpu_desktop.tables.table import Table
 from gpu_desktop.validation.extrapolation import Envelope
 
+MOST_CELLS_HELD = 15_000_000  # a larger table is sorted on disk
 _OUT_OF_DATE = Note(
     "out-of-date",
     "The project's results are out of date: its table, known positives or settings changed after the last run. These "
@@ -79,6 +80,10 @@ class Scorer:
         self.row_count = 0
 
     @property
+    def is_too_large(self) -> bool:
+        return self.row_count * len(self.specs) > MOST_CELLS_HELD
+
+    @property
     def warnings(self) -> tuple[Note, ...]:
         notes = dict.fromkeys((*self._reading_notes, *self._notes, *self._shift.notes()))
         return tuple(note for note in notes if note.warning)
@@ -104,6 +109,15 @@ class Scorer:
         records = table_records(self._shift.respelled(table), self._features, progress.quiet())
         explainer = self._stages.explainer(self.listing.ranking, progress.quiet())
         return explainer.explain_new(table, records, progress.quiet(), self._update)
+
+    def whole(self, path: Path, progress: Progress) -> Scored | None:
+        """Return None for a table that is too large to hold. A raster is compact, and is held in any case."""
+        held = []
+        for chunk in self.chunks(path, progress.stage("Scoring the rows", 0, 0.9)):
+            held.append(chunk)
+            if self.is_too_large and chunk.table.reading.georeference is None:
+                return None
+        return self.gathered(held, progress.part(0.9, 1))
 
     def gathered(self, chunks: Iterable[Chunk], progress: Progress) -> Scored:
         chunks = list(chunks)

@@ -1,6 +1,5 @@
 """Dataset shift: where a new table is unlike the one that the model learned from."""
 
-from gpu_desktop.features.records import NumberColumn
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -112,7 +111,9 @@ class Shift:
         self._specs = specs
         # Dates are not compared: a new table is expected to have later ones.
         self._numbers = {
-            place: _Numbers(column.values) for place, column in enumerate(learned.columns) if isinstance(column, NumberColumn) and column.kind is Kind.NUMBER
+            place: _Numbers(column.values)
+            for place, column in enumerate(learned.columns)
+            if isinstance(column, NumberColumn) and column.kind is Kind.NUMBER
         }
         self._values = {
             place: _Values(column)

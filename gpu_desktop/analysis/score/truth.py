@@ -1,20 +1,28 @@
 """Scores against a column of true answers, such as an independent survey."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from gpu_desktop.analysis.score.job import Scored
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.errors import InputError, listed, quoted
+from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.dataset.additions import Join
+from gpu_desktop.dataset.additions.frame import Frame
 from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.opening import read_frame
 from gpu_desktop.dataset.positives_file import YES
 from gpu_desktop.dataset.sources import ColumnValues
 from gpu_desktop.tables.cells import comparable, is_missing_word
-from gpu_desktop.tables.table import TextColumn
+from gpu_desktop.tables.options import GUESS_ALL
+from gpu_desktop.tables.table import Table, TextColumn
 from gpu_desktop.validation.measures import auc
 
 _BINS = 10
 _FEWEST_IN_A_BIN = 10
+_MOST_ANSWERS = 5
 
 
 @dataclass(frozen=True)
@@ -73,3 +81,18 @@ def measure(answers: Floats, scores: Floats, probabilities: Floats) -> Measures:
         float(np.mean((chances - truth) ** 2)),
         tuple(CalibrationBin(len(rows), float(chances[rows].mean()), float(truth[rows].mean())) for rows in bins),
     )
+
+
+def answer_columns(table: Table) -> list[TextColumn]:
+    """Return the columns with few enough values to be answers."""
+    return [column for column in table.columns if 2 <= len(column.texts) <= _MOST_ANSWERS]
+
+
+def answers_beside(scored: Scored, path: Path, progress: Progress = UNWATCHED) -> list[TextColumn]:
+    """Return the possible answers in another file, such as a survey, for the rows of the scored table."""
+    ours = Frame(scored.table, scored.specs)
+    join = Join.plan(ours, read_frame(path, GUESS_ALL, progress), progress=progress.quiet())
+    columns = answer_columns(Table(path.name, join.columns_for(ours, ours, progress.quiet()).columns))
+    if not columns:
+        raise InputError(f"{path.name} has no column of answers, such as 1 and 0, for these rows.")
+    return columns

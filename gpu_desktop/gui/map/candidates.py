@@ -16,7 +16,7 @@ class CandidatesMap(MapPane):
         self._listing: Listing | None = None
         controller.listed.connect(self._follow_list)
         table.chosen.connect(self._follow_row)
-        self.picked.connect(table.go_to_row)
+        self.picked.connect(table.reveal)
 
     def _follow_list(self) -> None:
         old, self._listing = self._listing, (new := self._controller.listing)

@@ -47,7 +47,7 @@ class MapPane(QSplitter):
 
     def show_scene(self, scene: Scene | None) -> None:
         if scene is None:
-            self._worker.cancel(self._worker.find(self._key))
+            self.stop()
             self._take((None, {}))
         else:
             self.work_out_scene(lambda: scene)
@@ -55,6 +55,9 @@ class MapPane(QSplitter):
     def work_out_scene(self, make: Callable[[], Scene | None]) -> None:
         """Call `make` off the window's thread. The last scene stays until then."""
         self._worker.start(Job("", partial(_prepared, make), self._take, key=self._key))
+
+    def stop(self) -> None:
+        self._worker.cancel(self._worker.find(self._key))
 
     def select(self, row: int | None) -> None:
         self._row = row

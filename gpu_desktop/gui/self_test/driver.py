@@ -15,7 +15,7 @@ from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.gui.shell.window import MainWindow
 from gpu_desktop.gui.steps.tab import Tab
 from gpu_desktop.gui.widgets.controls import Picker
-from gpu_desktop.gui.widgets.dialogs import answering
+from gpu_desktop.gui.widgets.dialogs import Answer, answering
 
 PATIENCE = 600  # seconds; only a hung job takes this long
 _CALM = 0.06  # seconds without a job, in which the short timers that start the next one have fired
@@ -53,7 +53,7 @@ class Driver:
 
         self.wait_until(is_calm, "the jobs to end")
 
-    def click(self, button: QAbstractButton, *answers: Path | str | None, wait: bool = True) -> None:
+    def click(self, button: QAbstractButton, *answers: Answer, wait: bool = True) -> None:
         """Click a button, with the answers to the questions that follow."""
         expect(button.isVisible() and button.isEnabled(), f'"{button.text().strip()}" cannot be clicked.')
         with answering(*answers):
@@ -61,7 +61,7 @@ class Driver:
             if wait:
                 self.settle()
 
-    def do(self, action: Callable[[], object], *answers: Path | str | None) -> None:
+    def do(self, action: Callable[[], object], *answers: Answer) -> None:
         """The same for what a menu item does."""
         with answering(*answers):
             action()

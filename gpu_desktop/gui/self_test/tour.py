@@ -118,7 +118,12 @@ class Tour:
         expect(is_same and self._session.study.review == before.review, "The project came back changed.")
 
     def _score_table(self) -> None:
-        self._write(self._tab(Step.CANDIDATES, CandidatesTab).exports.score_button.click, "scored.csv", _SAMPLE.path)
+        exports = self._tab(Step.CANDIDATES, CandidatesTab).exports
+        self._driver.do(exports.score_table, _SAMPLE.path)
+        self._expect(exports.scored_window, "The table was not scored.")
+        assert exports.scored_window is not None
+        self._write(exports.scored_window.export_button.click, "scored.csv")
+        exports.scored_window.close()
         fitted = self._session.stages.fitted(self._session.ranking)
         expect(not fitted.warning, "The rebuilt model does not give the stored scores.")
 

@@ -1,8 +1,11 @@
 """Asking where a file should go, writing it in the worker, and saying that it is there."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -17,7 +20,22 @@ from gpu_desktop.gui.widgets.controls import button
 from gpu_desktop.gui.widgets.dialogs import ask_save
 from gpu_desktop.gui.widgets.messages import Level
 
+if TYPE_CHECKING:
+    from gpu_desktop.tables.table import Table
+
 SHEET_FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV file"}
+
+
+def list_formats(table: Table, has_places: bool) -> dict[str, str]:
+    """Offer references and maps only for a table that has the makings of them."""
+    from gpu_desktop.dataset.stacking import has_references
+    from gpu_desktop.export.gis import GIS_FORMATS
+
+    return (
+        SHEET_FORMATS
+        | ({".ris": "RIS references"} if has_references(table) else {})
+        | (GIS_FORMATS if has_places else {})
+    )
 
 
 def menu_button(text: str, icon: str, choices: Mapping[str, Callable[[], object]]) -> QPushButton:

@@ -150,8 +150,8 @@ class Session(QObject):
         from gpu_desktop.review.merging import joined
 
         now = self.study
-        if all(vars(now)[name] is value for name, value in vars(study).items() if name != "revision"):
-            self._study = self._saved = replace(written, revision=now.revision)
+        if all(vars(now)[name] is value for name, value in vars(study).items() if name not in ("revision", "view")):
+            self._study = self._saved = replace(written, revision=now.revision, view=now.view)
         elif written.review is study.review:
             self._study = replace(now, saves=written.saves)
         elif now.ranking is study.ranking:
@@ -176,8 +176,12 @@ class Session(QObject):
     def keep_revision(self, listing: Listing) -> None:
         """Store what the list has learned. It follows from the rest, so saved work stays saved."""
         if listing.ranking is self.study.ranking and listing.revision is not self.study.revision:
-            is_saved, self._study = not self.is_unsaved, replace(self.study, revision=listing.revision)
-            self._saved = self._study if is_saved else self._saved
+            self.keep(revision=listing.revision)
+
+    def keep(self, **changes: Any) -> None:
+        """Change what is saved with the work, but is not worth asking to save."""
+        is_saved, self._study = not self.is_unsaved, replace(self.study, **changes)
+        self._saved = self._study if is_saved else self._saved
 
     def run(self, then: Step | None = Step.CANDIDATES) -> None:
         study, stages = self.study, self.stages

@@ -1,30 +1,35 @@
 """Every question that stops the user: which file, and which of a few choices."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 
 from gpu_desktop.base.about import NAME
 from gpu_desktop.gui.shell.preferences import recall, remember
 from gpu_desktop.gui.widgets.controls import button, label
-from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.gui.widgets.layout import STRETCH, Part, column, row
 from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM, SMALL
 
 PROJECT_SUFFIX = ".gpuproj"
-TABLE_PATTERNS = "*.csv *.tsv *.tab *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff"
+LAYER_PATTERNS = "*.tif *.tiff *.asc *.gpkg *.shp *.geojson"
+TABLE_PATTERNS = (
+    f"*.csv *.tsv *.tab *.txt *.gz *.zip *.xlsx *.xlsm *.xlsb *.xls *.ods *.arff *.ris *.nbib {LAYER_PATTERNS}"
+)
 TABLE_FILES = f"Tables ({TABLE_PATTERNS});;All files (*)"
 
 _QUESTION_WIDTH = 480
-_scripted: deque[Path | str | None] = deque()
+Answer = Path | list[Path] | str | None
+_scripted: deque[Any] = deque()
 
 
 @contextmanager
-def answering(*answers: Path | str | None) -> Iterator[None]:
+def answering(*answers: Answer) -> Iterator[None]:
     """Answer the next questions without showing them, as the system's own dialogs cannot be driven from here."""
     _scripted.extend(answers)
     try:
@@ -37,6 +42,15 @@ def ask_open(parent: QWidget, title: str, filters: str = TABLE_FILES) -> Path | 
     if _scripted:
         return _chosen(_scripted.popleft())
     return _chosen(QFileDialog.getOpenFileName(parent, title, _folder(), filters)[0])
+
+
+def ask_open_several(parent: QWidget, title: str, filters: str = TABLE_FILES) -> list[Path]:
+    if _scripted:
+        answer = _scripted.popleft()
+        paths: Sequence[Path | str | None] = answer if isinstance(answer, list) else [answer]
+    else:
+        paths = QFileDialog.getOpenFileNames(parent, title, _folder(), filters)[0]
+    return [path for path in map(_chosen, paths) if path]
 
 
 def ask_save(parent: QWidget, title: str, stem: str, formats: Mapping[str, str]) -> Path | None:
@@ -67,6 +81,31 @@ def ask(parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> 
     dialog.exec()
     dialog.deleteLater()
     return dialog.answer
+
+
+class Sheet(QDialog):
+    """A dialog in the house style, which is deleted when it closes. `finish` lays it out."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.is_closed = False
+        self.finished.connect(self._note_closing)
+
+    def finish(self, *parts: Part, buttons: Sequence[QWidget] = (), size: tuple[int, int] = (520, 0)) -> None:
+        self.setLayout(column(*parts, row(STRETCH, *buttons), gap=MEDIUM, margin=HUGE))
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+            each.setDefault(each.property("role") == "primary")
+        self.resize(*size)
+
+    def while_open(self, take: Callable[[Any], object]) -> Callable[[Any], object]:
+        """Return a taker for a job's result, which may come after the dialog has gone."""
+        return lambda result: self.is_closed or take(result)
+
+    def _note_closing(self) -> None:
+        self.is_closed = True
 
 
 class Question(QDialog):

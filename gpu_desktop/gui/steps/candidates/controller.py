@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from gpu_desktop.analysis.rank.listing import Listing
@@ -40,11 +39,6 @@ class ListController(QObject):
         return self.session.study.review if self.is_ready else Review()
 
     @property
-    def spot_check_rows(self) -> Ints:
-        drawn = self.review.spot_checks
-        return np.array([row for row in drawn.records if isinstance(row, int)] if drawn else [], dtype=np.int64)
-
-    @property
     def budget(self) -> int:
         assert self.listing is not None
         return review_budget(self.listing)
@@ -52,7 +46,15 @@ class ListController(QObject):
     def follow(self) -> None:
         """Catch up with the session. A list under way is awaited, or quick marking would never let one finish."""
         study, stages, lookups = self.session.study, self.session.stages, self.session.lookups
-        asked = study.ranking, study.review, study.frozen_at, study.own_share, study.budget, study.recall_target
+        asked = (
+            study.ranking,
+            study.review,
+            study.frozen_at,
+            study.own_share,
+            study.budget,
+            study.recall_target,
+            study.order,
+        )
         if asked == self._asked or (lookups.find("listing") and asked[0] is self._asked[0]):
             return
         self._asked = asked
@@ -78,7 +80,10 @@ class ListController(QObject):
             self.session.refuse(f"At most {MOST_MARKED_AT_ONCE:,} rows can be marked at once. Select fewer.")
         elif self.is_ready:
             standing = (self._decision(row, route) for row in rows.tolist())
-            if made := [replace(each, mark=mark) for each in standing if each.mark is not mark]:
+            disputed = self.review.conflicts  # the same mark again settles those
+            if made := [
+                replace(each, mark=mark) for each in standing if each.mark is not mark or each.record in disputed
+            ]:
                 self._publish(self.review.deciding(made))
 
     def note(self, row: int, text: str) -> None:
@@ -90,6 +95,9 @@ class ListController(QObject):
             review = Review(review.log[:-1])
         self._typed = Action(made)
         self._publish(review.after(self._typed))
+
+    def take(self, action: Action) -> None:
+        self._publish(self.review.after(action))
 
     def undo(self) -> None:
         if action := self.review.last_done:
@@ -103,14 +111,14 @@ class ListController(QObject):
 
     def draw_spot_checks(self, size: int, top: int | None) -> None:
         if self.is_ready and self.listing:
-            self._publish(self.review.after(Action(spot_checks=self.listing.spot_checks(size, top))))
+            self.take(Action(spot_checks=self.listing.spot_checks(size, top)))
             self.spot_checks_drawn.emit()
 
     def _decision(self, row: int, route: Route) -> Decision:
         """Return what stands for a row, restated with what is on screen now."""
         assert self.listing is not None
         old = self.review.by_row.get(row, Decision(row, None))
-        route = Route.SPOT_CHECK if row in self.spot_check_rows and not old.mark else route
+        route = Route.SPOT_CHECK if row in self.review.spot_check_rows and not old.mark else route
         score = float(self.listing.revision.scores[row])
         return replace(
             old, time=now(), reviewer=reviewer_name(), route=route, score=score, chance=self.listing.chance(row)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtWidgets import QButtonGroup, QDialog, QFormLayout, QRadioButton, QSpinBox, QWidget
 
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.base.errors import counted
 from gpu_desktop.export.output import CsvOptions
-from gpu_desktop.gui.shell.exports import SHEET_FORMATS
+from gpu_desktop.gui.shell.exports import list_formats
 from gpu_desktop.gui.shell.preferences import recall, remember
 from gpu_desktop.gui.widgets.controls import Picker, button, label, named
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
@@ -32,14 +33,15 @@ class ExportDialog(QDialog):
         self.top = named(QSpinBox(minimum=1, maximum=max(total, 1), value=top), "How many rows from the top")
         self.shown_rows = QRadioButton(f"The rows now shown ({len(shown):,})")
         self.selected_rows = QRadioButton(f"The selected rows ({len(selected):,})")
-        self.selected_rows.setEnabled(len(selected) > 0)
         self.decisions = QRadioButton(f"Only my decisions ({decisions:,})")
-        self.decisions.setEnabled(decisions > 0)
-        choices = QButtonGroup(self)
+        self._empty = [
+            each for each, count in ((self.selected_rows, len(selected)), (self.decisions, decisions)) if not count
+        ]
+        self._choices = choices = QButtonGroup(self)
         for each in (self.all_rows, self.top_rows, self.shown_rows, self.selected_rows, self.every_row, self.decisions):
             each.setAccessibleName(each.text())
             choices.addButton(each)
-        self.format = Picker("File format", SHEET_FORMATS)
+        self.format = Picker("File format", list_formats(listing.ranking.table, listing.ranking.dataset.has_places))
         self.separator = Picker("Separator between columns", _SEPARATORS)
         self.decimal = Picker("Decimal mark", _DECIMALS)
         self._remembered = {"format": self.format, "separator": self.separator, "decimal": self.decimal}
@@ -86,6 +88,8 @@ class ExportDialog(QDialog):
         if self.shown_rows.isChecked() or self.selected_rows.isChecked():
             picked = self._shown if self.shown_rows.isChecked() else self._selected
             return lambda _: picked
+        if self.decisions.isChecked():
+            return lambda listing: np.array(list(listing.study.review.by_row), dtype=np.int64)
         return Listing.all_rows if self.every_row.isChecked() else Listing.with_decided
 
     def options(self) -> CsvOptions:
@@ -94,6 +98,8 @@ class ExportDialog(QDialog):
     def _follow_format(self) -> None:
         for picker in (self.separator, self.decimal):
             picker.setEnabled(self.format.value == ".csv")
+        for each in self._choices.buttons():  # a raster has every cell
+            each.setEnabled(self.format.value != ".tif" and each not in self._empty)
 
     def _remember(self) -> None:
         for key, picker in self._remembered.items():

@@ -7,18 +7,21 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from gpu_desktop.analysis.rank.fitting import Fitted
 from gpu_desktop.analysis.rank.listing import Listing
+from gpu_desktop.analysis.score.job import Scored, Scorer
 from gpu_desktop.base.errors import counted
 from gpu_desktop.base.files import check_target
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.export.candidates import write_candidates, write_decisions, write_scores
+from gpu_desktop.export.candidates import write_candidates, write_decisions
 from gpu_desktop.export.report import write_report
+from gpu_desktop.export.scores import score_file
 from gpu_desktop.gui.shell.exports import SHEET_FORMATS, announce, export
+from gpu_desktop.gui.shell.preferences import reviewer_name
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.export_dialog import ExportDialog
 from gpu_desktop.gui.steps.candidates.pdf_report import write_pdf_report
+from gpu_desktop.gui.steps.candidates.scored_window import ScoredWindow
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button
 from gpu_desktop.gui.widgets.dialogs import ask, ask_open, ask_save
@@ -35,12 +38,11 @@ class Outputs(QWidget):
         super().__init__()
         self._controller, self._session, self._table = controller, controller.session, table
         self.dialog: ExportDialog | None = None
-        tip = "Apply what was learned here to a new file with the same columns."
-        self.score_button = button("Score another table…", self.score_table, "table", tip=tip)
+        self.scored_window: ScoredWindow | None = None
         tip = "Save the verdict, the charts and the top candidates for a colleague, as a web page or a PDF."
         self.report_button = button("Report…", self.report, "file", tip=tip)
         self.export_button = button("Export…", self.choose_rows, "export", "primary")
-        self.setLayout(row(self.score_button, self.report_button, self.export_button))
+        self.setLayout(row(self.report_button, self.export_button))
 
     def choose_rows(self) -> None:
         listing = self._controller.listing
@@ -49,7 +51,7 @@ class Outputs(QWidget):
             return
         if not self._may_use_list():
             return
-        shown = self._table.candidates.rows if self._table.query.is_narrowed else listing.rows[:0]
+        shown = self._table.candidates.rows if self._table.shown.view.is_narrowed else listing.rows[:0]
         decisions = len(self._controller.review.decisions)
         self.dialog = ExportDialog(
             self, listing, self._controller.budget, shown, self._table.selected_rows(), decisions
@@ -61,30 +63,53 @@ class Outputs(QWidget):
     def report(self) -> None:
         if not self._may_use_list():
             return
-        lister = self._lister()
+        lister, author = self._lister(), reviewer_name()
 
         def write(target: Path, progress: Progress) -> None:
-            (write_pdf_report if target.suffix.lower() == ".pdf" else write_report)(target, lister(progress), progress)
+            writer = write_pdf_report if target.suffix.lower() == ".pdf" else write_report
+            writer(target, lister(progress), progress, author=author)
 
         export(self, self._session, "report", _REPORTS, write)
 
     def score_table(self) -> None:
         source = ask_open(self, "Choose the table to score") if self._may_use_list() else None
-        target = source and ask_save(self, "Save its scores", f"{source.stem} scored", SHEET_FORMATS)
-        if source is None or target is None:
+        if source is not None:
+            self._session.with_model(lambda _: self._score(source))
+
+    def _score(self, source: Path) -> None:
+        session, study, stages = self._session, self._session.study, self._session.stages
+
+        def work(progress: Progress) -> tuple[Listing, Scored | None]:
+            scorer = Scorer(stages.listing(study, progress.quiet()), stages, progress=progress)
+            return scorer.listing, scorer.whole(source, progress)
+
+        def done(result: tuple[Listing, Scored | None]) -> None:
+            listing, scored = result
+            if scored is not None:
+                self.scored_window = ScoredWindow(self, session, listing, scored)
+                self.scored_window.show()
+            else:
+                offer = "Save its scores…", partial(self._score_to_file, listing, source)
+                session.notify(
+                    f"{source.name} is too large to show here, but it can be scored into a file.", "info", offer
+                )
+
+        session.worker.start(Job("Scoring the table", work, done))
+
+    def _score_to_file(self, listing: Listing, source: Path) -> None:
+        if (target := ask_save(self, "Save its scores", f"{source.stem} scored", {".csv": "CSV file"})) is None:
             return
-        session = self._session
+        stages, inputs = self._session.stages, self._session.inputs
 
-        def start(fitted: Fitted) -> None:
-            study, stages, inputs = session.study, session.stages, session.inputs
+        def work(progress: Progress) -> Scorer:
+            check_target(target, (source, *inputs))
+            scorer = Scorer(listing, stages, progress=progress)
+            score_file(target, scorer, source, progress=progress)
+            return scorer
 
-            def work(progress: Progress) -> tuple[int, tuple[Note, ...]]:
-                check_target(target, (source, *inputs))
-                return write_scores(target, stages.listing(study, progress.quiet()), stages, source, progress=progress)
-
-            session.worker.start(Job("Scoring the table", work, lambda result: self._tell_scored(target, *result)))
-
-        session.with_model(start)
+        self._session.worker.start(
+            Job("Scoring the table", work, lambda scorer: self._tell_scored(target, scorer.row_count, scorer.warnings))
+        )
 
     def _may_use_list(self) -> bool:
         """Results that are out of date leave the app only if the user says so."""
@@ -109,8 +134,10 @@ class Outputs(QWidget):
     def _export_rows(self, dialog: ExportDialog, lister: Callable[[Progress], Listing]) -> None:
         """`lister` is of the moment when the dialog counted its rows, even if a run has ended since."""
         formats, options, rows = {dialog.format.value: dialog.format.currentText()}, dialog.options(), dialog.rows()
-        with_status = dialog.every_row.isChecked()
-        what = "decisions" if dialog.decisions.isChecked() else "candidates"
+        with_status = dialog.every_row.isChecked() or (
+            dialog.shown_rows.isChecked() and self._table.shown.view.has_known
+        )
+        what = "decisions" if dialog.decisions.isChecked() and dialog.format.value in SHEET_FORMATS else "candidates"
 
         def write(target: Path, progress: Progress) -> None:
             if what == "decisions":

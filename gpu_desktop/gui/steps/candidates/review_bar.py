@@ -3,10 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
+from gpu_desktop.analysis.browse.view import Show
 from gpu_desktop.analysis.rank.verdict import audit_text, stopping_text
+from gpu_desktop.base.errors import counted
 from gpu_desktop.gui.steps.candidates.controller import ListController
+from gpu_desktop.gui.steps.candidates.missing_dialog import MissingDialog
 from gpu_desktop.gui.steps.candidates.spot_checks_dialog import SpotChecksDialog
 from gpu_desktop.gui.steps.candidates.stopping_dialog import StoppingDialog
+from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button, label, named, restyle, tooltip
 from gpu_desktop.gui.widgets.layout import column, row
 
@@ -15,8 +19,9 @@ _FREEZE = "Stop putting the rows below in a new order after each mark. The count
 
 
 class ReviewBar(QWidget):
-    def __init__(self, controller: ListController) -> None:
+    def __init__(self, controller: ListController, table: CandidateTable) -> None:
         super().__init__()
+        self._table = table
         self._controller = controller
         self.dialog: QDialog | None = None
         self.status = label(wrap=True)
@@ -31,9 +36,14 @@ class ReviewBar(QWidget):
         self.spot_checks_button = button(
             "Spot checks…", self._ask_spot_checks, "dice", tip="Check a few random rows, to settle the total."
         )
+        self.missing_button = button(
+            "", self._show_missing, "warning", tip="Marks whose records are not in this table."
+        )
+        self.conflicts_button = button("", lambda: table.ask(show=Show.CONFLICTS, search="", filters=()), "warning")
         history = row(self.undo_button, self.redo_button, gap=0)
         words = column(self.spot_check_status, self.status, gap=0)
-        self.setLayout(row(history, (words, 1), self.frozen, self.stopping_button, self.spot_checks_button))
+        troubles = self.missing_button, self.conflicts_button
+        self.setLayout(row(history, (words, 1), *troubles, self.frozen, self.stopping_button, self.spot_checks_button))
         self.frozen.clicked.connect(controller.freeze)
         controller.marked.connect(self._show_marks)
 
@@ -47,6 +57,13 @@ class ReviewBar(QWidget):
         self.frozen.setChecked(listing is not None and controller.session.study.frozen_at is not None)
         self.frozen.setVisible(stop is not None or self.frozen.isChecked())
         self.stopping_button.setVisible(stop is not None)
+        for each, count, words in (
+            (self.missing_button, len(review.missing), f"{len(review.missing):,} not placed…"),
+            (self.conflicts_button, len(review.conflicts), counted(len(review.conflicts), "conflict")),
+        ):
+            each.setText(f" {words}")
+            each.setAccessibleName(words)
+            each.setVisible(count > 0)
         self.status.setText(_HINT if stop is None else stopping_text(stop))
         if self.status.property("role") != (role := "strong" if stop and stop.safe else ""):
             restyle(self.status, role=role)
@@ -54,9 +71,13 @@ class ReviewBar(QWidget):
         self.spot_check_status.setVisible(bool(self.spot_check_status.text()))
 
     def _spot_checks_left(self) -> str:
-        rows, decisions = self._controller.spot_check_rows.tolist(), self._controller.review.by_row
+        rows, decisions = self._controller.review.spot_check_rows.tolist(), self._controller.review.by_row
         done = sum(row in decisions and decisions[row].mark is not None for row in rows)
         return f"Spot checks: {done:,} of {len(rows):,} marked." if done < len(rows) else ""
+
+    def _show_missing(self) -> None:
+        self.dialog = MissingDialog(self._controller, self._table)
+        self.dialog.show()
 
     def _ask_target(self) -> None:
         self._open(StoppingDialog(self, self._controller))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from gpu_desktop.analysis.explain.lookalikes import Lookalike, Lookalikes
 from gpu_desktop.analysis.explain.result import Reason
@@ -19,15 +20,16 @@ from gpu_desktop.charts.chart import shortened
 from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.controller import ListController
+from gpu_desktop.gui.steps.candidates.marking import Marking
+from gpu_desktop.gui.steps.candidates.record_pane import RecordPane, text_columns
 from gpu_desktop.gui.steps.candidates.side_by_side import SideBySide, lookalike_text
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
-from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS
 from gpu_desktop.gui.widgets.chart_view import ChartView
 from gpu_desktop.gui.widgets.controls import ElidedLabel, button, named, tooltip
-from gpu_desktop.gui.widgets.icons import set_icon
 from gpu_desktop.gui.widgets.layout import Card, column, panel, row
 from gpu_desktop.gui.widgets.theme import MEDIUM, SMALL, TINY
-from gpu_desktop.review.log import Mark
+
+REASONS, RECORD, SIMILAR = range(3)
 
 
 class _Neighbours:
@@ -43,20 +45,17 @@ class _Neighbours:
 
 
 class RowCard(Card):
+    explained = Signal(object)  # the reasons of the row in hand; none while they are being worked out
+
     def __init__(self, controller: ListController, table: CandidateTable) -> None:
         super().__init__()
         self._controller, self._session, self._table = controller, controller.session, table
         self._neighbours: _Neighbours | None = None
         self._row: int | None = None
         self.name = ElidedLabel(role="heading")
-        self.mark_buttons = {
-            mark: button(verb, partial(self._press, mark), MARK_LOOKS[mark][0], tip=f"Key: {verb[0]}. Again to clear.")
-            for mark, verb in MARK_VERBS.items()
-        }
-        for mark, each in self.mark_buttons.items():
-            each.setCheckable(True)
-            set_icon(each, *MARK_LOOKS[mark])
-        self.note = named(QLineEdit(placeholderText="Add a note (N)", maxLength=2000), "Note on this row")
+        self.marking = Marking(controller, table, table)
+        self.mark_buttons, self.note = self.marking.buttons, self.marking.note
+        self.record = RecordPane()
         self.reasons = ChartView(self._session, (300, 60))
         self.explain_button = button("Work out its reasons", self._explain, tip="This rebuilds the model once.")
         self.nearest = ElidedLabel(role="small")
@@ -65,24 +64,25 @@ class RowCard(Card):
         stack = QStackedWidget()
         for title, page in (
             ("Reasons", panel(column((self.reasons, 1), self.explain_button, self.nearest, gap=TINY))),
-            ("Similar known rows", self.side_by_side),
+            ("Record", self.record),
+            ("Similar", self.side_by_side),
         ):
             self.pages.addTab(title)
             stack.addWidget(page)
+        self.pages.setTabToolTip(SIMILAR, "The known positives most like this row")
         self.pages.currentChanged.connect(stack.setCurrentIndex)
         self.pages.currentChanged.connect(self._show_page)
         self.body.addWidget(self.name)
         self.body.addLayout(row(*self.mark_buttons.values(), gap=TINY))
+        self.body.addWidget(self.marking.dispute)
         self.body.addWidget(self.note)
         self.body.addLayout(row((self.pages, 1), self.reasons.help_button, self.reasons.save_button, gap=0))
         self.body.addWidget(stack, 1)
         self.body.setContentsMargins(MEDIUM, SMALL, MEDIUM, SMALL)
         self.body.setSpacing(TINY)
-        self.note.textEdited.connect(self._write_note)
-        self.note.returnPressed.connect(table.setFocus)
         table.note_wanted.connect(self.note.setFocus)
         table.chosen.connect(self._show_row)
-        controller.marked.connect(self._show_decision)
+        self.explained.connect(self._show_record)
 
     def _show_row(self) -> None:
         listing, row = self._table.candidates.listing, self._table.current_row
@@ -90,6 +90,7 @@ class RowCard(Card):
         is_new = ranking is not (self._neighbours and self._neighbours.ranking)
         if is_new:
             self._neighbours = _Neighbours(ranking) if ranking else None
+            self.pages.setCurrentIndex(RECORD if ranking and text_columns(ranking) else REASONS)
         if is_new or row != self._row or row is None:
             self._row = row
             self._look_up(listing, row)
@@ -103,32 +104,14 @@ class RowCard(Card):
             self.name.setText(
                 listing.name(row) if position == OFF_THE_LIST else f"#{position + 1:,}  {listing.name(row)}"
             )
-        for each in self.mark_buttons.values():
-            each.setEnabled(selected > 0)
-        self.note.setEnabled(selected == 1)
-        self._show_decision()
 
     def _show_page(self) -> None:
         for each in (self.reasons.help_button, self.reasons.save_button):
-            each.setVisible(self.reasons.isVisible())
+            each.setVisible(self.pages.currentIndex() == REASONS)
         self.side_by_side.fit_lines()
 
-    def _show_decision(self) -> None:
-        decision = (
-            self._controller.review.by_row.get(self._row) if self._row is not None and self.note.isEnabled() else None
-        )
-        for mark, each in self.mark_buttons.items():
-            each.setChecked(decision is not None and decision.mark is mark)
-        if self.note.text() != (text := decision.note if decision else ""):
-            self.note.setText(text)
-
-    def _press(self, mark: Mark) -> None:
-        self._table.mark(mark if self.mark_buttons[mark].isChecked() else None)
-        self._show_decision()
-
-    def _write_note(self, text: str) -> None:
-        if self._row is not None:
-            self._controller.note(self._row, text)
+    def _show_record(self, reasons: tuple[Reason, ...]) -> None:
+        self.record.show_row(self._neighbours.ranking if self._neighbours else None, self._row, reasons)
 
     def _look_up(self, listing: Listing | None, row: int | None) -> None:
         inquiries, neighbours = self._session.inquiries, self._neighbours
@@ -137,6 +120,7 @@ class RowCard(Card):
         self.explain_button.hide()
         self.nearest.setText("")
         self.side_by_side.show_row(listing, row)
+        self.explained.emit(())
         if listing is None or row is None or neighbours is None:
             self.reasons.show_chart(None, "Choose a row to see why it is on the list.")
             return
@@ -171,6 +155,7 @@ class RowCard(Card):
         self._session.with_model(ask)
 
     def _show_reasons(self, name: str, reasons: tuple[Reason, ...]) -> None:
+        self.explained.emit(reasons)
         self.reasons.show_chart(reasons_chart(reasons, f"For and against {shortened(name, 40)}"))
         lines = [
             f"{'For' if reason.effect > 0 else 'Against'}: {shortened(reason_text(reason), 110)}" for reason in reasons

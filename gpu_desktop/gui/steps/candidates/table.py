@@ -9,19 +9,22 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Sign
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication, QMenu
 
+from gpu_desktop.analysis.browse.arrange import Arranged, arrange, reordered, route_of
+from gpu_desktop.analysis.browse.columns import fitted_view
+from gpu_desktop.analysis.browse.view import Field, Show, View, key_of
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.chance_bar import ChanceBar
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.pinned_column import PinnedColumn
-from gpu_desktop.gui.steps.candidates.query import Field, Query, Show, arrange, reordered
 from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, Index, cell_line
 from gpu_desktop.gui.widgets.controls import TableView
 from gpu_desktop.gui.widgets.icons import icon
 from gpu_desktop.gui.widgets.theme import HUGE, SMALL, TINY, theme
-from gpu_desktop.review.log import Mark, Route
+from gpu_desktop.review.log import Mark
 
-_MARK_KEYS: dict[int, Mark | None] = {
+MARK_KEYS: dict[int, Mark | None] = {
     Qt.Key.Key_C: Mark.CONFIRMED,
     Qt.Key.Key_R: Mark.REJECTED,
     Qt.Key.Key_U: Mark.UNSURE,
@@ -32,19 +35,23 @@ _NAME_COLUMN, _CHANCE_COLUMN = 1, 2
 _MOST_COPIED = 10_000
 _MEASURED_CELLS = 2000
 _WIDEST_LETTERS = 28
-_LETTERS = {Field.CHANCE: 11, Field.DECISION: 11, Field.REASONS: 55}
+_LETTERS = {Field.CHANCE: 11, Field.VALUE: 9, Field.DECISION: 11, Field.REASONS: 55}
 
 
 class CandidateTable(TableView):
     chosen = Signal()  # the current row or the selection changed
     note_wanted = Signal()
-    started_over = Signal()  # a new list, with no search and in rank order
+    started_over = Signal()  # a new list
+    arranged = Signal()  # other rows are shown
+    filter_wanted = Signal(str)  # on the column with this key
 
     def __init__(self, controller: ListController) -> None:
         super().__init__("Ranked candidates")
         self.setAccessibleDescription("Keys: C confirms, R rejects, U is unsure, Delete clears, N notes, S sorts.")
         self._controller = controller
-        self.query = self._shown = Query()
+        self.view = View()  # as asked for
+        self.shown = Arranged(self.view, np.empty(0, dtype=np.int64))
+        self._wanted: int | None = None  # the row to go to, once it is shown
         self._seen: set[int] = set()  # rows that have been in hand, which learning does not move
         self.candidates = CandidateModel(controller, self)
         self.pinned = PinnedColumn(self, _NAME_COLUMN)
@@ -61,6 +68,7 @@ class CandidateTable(TableView):
         header.setSortIndicatorShown(True)
         header.setSectionsMovable(True)
         header.sectionClicked.connect(self.sort_by)
+        header.sectionMoved.connect(self._keep_column_order)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         controller.listed.connect(self._show_list)
@@ -80,31 +88,56 @@ class CandidateTable(TableView):
             picked[span.top() : span.bottom() + 1] = True
         return self.candidates.rows[picked]
 
+    @property
+    def keys(self) -> list[str]:
+        """Of the columns, by section."""
+        return [key_of(column) for column in self.candidates.columns]
+
+    @property
+    def keys_as_shown(self) -> list[str]:
+        keys = self.keys
+        return [keys[self.horizontalHeader().logicalIndex(place)] for place in range(len(keys))]
+
     def ask(self, **changes: Any) -> None:
-        """Change fields of the query, and show the answer when it comes."""
-        self.query = query = replace(self.query, **changes)
-        listing, review, audit = self._controller.listing, self._controller.review, self._controller.spot_check_rows
-        if listing is None:
+        """Change fields of the view, and show the answer when it comes."""
+        listing, review = self._controller.listing, self._controller.review
+        if listing is None or not self._controller.is_ready:
             return
-        order = Qt.SortOrder.DescendingOrder if query.descending else Qt.SortOrder.AscendingOrder
-        self.horizontalHeader().setSortIndicator(self.candidates.columns.index(query.sort_by), order)
-        job = Job("", lambda progress: arrange(listing, query, review, audit, progress), self._show_rows, key="rows")
-        self._controller.session.lookups.start(job)
+        self._keep(**changes)
+        order = Qt.SortOrder.DescendingOrder if self.view.descending else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(self.keys.index(self.view.sort_by), order)
+        work = partial(arrange, listing, self.view, review)
+        self._controller.session.lookups.start(Job("", work, self._show_rows, key="rows"))
+
+    def show_columns(self, columns: tuple[str, ...], hidden: tuple[str, ...]) -> None:
+        header, sections = self.horizontalHeader(), {key: section for section, key in enumerate(self.keys)}
+        for place, key in enumerate(key for key in columns if key in sections):
+            header.moveSection(header.visualIndex(sections[key]), place)
+        for key, section in sections.items():
+            header.setSectionHidden(section, key in hidden)
+        self._keep(columns=columns, hidden=hidden)
 
     def sort_by(self, section: int) -> None:
         column = self.candidates.columns[section]
-        column = Field.RANK if column is Field.REASONS else column
-        again = column is self.query.sort_by
-        self.ask(
-            sort_by=column, descending=not self.query.descending if again else column in (Field.CHANCE, Field.SCORE)
-        )
+        key = key_of(Field.RANK if column is Field.REASONS else column)
+        best_first = column in (Field.CHANCE, Field.VALUE, Field.SCORE)
+        self.ask(sort_by=key, descending=not self.view.descending if key == self.view.sort_by else best_first)
 
     def mark(self, mark: Mark | None) -> None:
         """Mark the selected rows; after a single one, move on to the next."""
-        rows = self.selected_rows()
-        self._controller.mark(rows, mark, Route.LIST if self._shown.reads_down else Route.SEARCH)
-        if mark is not None and len(rows) == 1 and self._controller.is_ready:
-            self._go_to(min(self.currentIndex().row() + 1, len(self.candidates.rows) - 1))
+        rows, listing = self.selected_rows(), self.candidates.listing
+        if listing is None or not self._controller.is_ready:
+            return
+        if not listing.ranking.is_listed[rows].all():
+            self._controller.session.refuse("Rows that were known from the start take no mark. Change those in step 2.")
+            return
+        self._controller.mark(rows, mark, route_of(self.shown.view, listing))
+        if mark is not None and len(rows) == 1:
+            self.step(1)
+
+    def step(self, lines: int) -> None:
+        if count := len(self.candidates.rows):
+            self._go_to(int(np.clip(self.currentIndex().row() + lines, 0, count - 1)))
 
     def copy(self, section: int) -> None:
         """Put one column of the selected rows on the clipboard, a row to a line."""
@@ -119,10 +152,17 @@ class CandidateTable(TableView):
         if len(places := np.flatnonzero(self.candidates.rows == row)):
             self._go_to(int(places[0]))
 
+    def reveal(self, row: int) -> None:
+        """Go to a row, and widen the view if that hides it."""
+        if row not in self.candidates.rows and (listing := self.candidates.listing):
+            self._wanted = row
+            self.ask(search="", filters=(), show=Show.ALL if listing.ranking.is_listed[row] else Show.EVERY_ROW)
+        self.go_to_row(row)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         plain = not event.modifiers() & ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
-        if plain and event.key() in _MARK_KEYS:
-            self.mark(_MARK_KEYS[event.key()])
+        if plain and event.key() in MARK_KEYS:
+            self.mark(MARK_KEYS[event.key()])
         elif event.matches(QKeySequence.StandardKey.Copy):
             self.copy(self.currentIndex().column())
         elif plain and event.key() == Qt.Key.Key_N:
@@ -155,9 +195,13 @@ class CandidateTable(TableView):
         with QPainter(self.viewport()) as painter:
             if not len(self.candidates.rows):
                 painter.setPen(theme().palette.muted)
-                words = "No row matches your search." if self.query.search.strip() else "No such rows yet."
+                words = "No row matches your search." if self.view.is_filtered else "No such rows yet."
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, words)
-            elif replace(self._shown, top=0) == Query() and self._controller.budget < len(listing.rows):
+            elif (
+                self.shown.view.is_by_rank
+                and not self.shown.view.is_narrowed
+                and self._controller.budget < len(listing.rows)
+            ):
                 settled = len(self.candidates.rows) - len(listing.rows)
                 edge = self.rowViewportPosition(settled + self._controller.budget)  # under the rows to review next
                 painter.setPen(QPen(self.palette().accent(), 1, Qt.PenStyle.DashLine))
@@ -172,6 +216,9 @@ class CandidateTable(TableView):
         menu.addAction("Clear the mark\tDel", partial(self.mark, None))
         menu.addAction("Write a note\tN", self.note_wanted.emit)
         menu.addSeparator()
+        menu.addAction(
+            "Filter by this column…", partial(self.filter_wanted.emit, self.keys[self.currentIndex().column()])
+        )
         menu.addAction("Copy", partial(self.copy, self.currentIndex().column()))
         menu.addAction("Copy the ID", partial(self.copy, _NAME_COLUMN))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -186,43 +233,67 @@ class CandidateTable(TableView):
         self.scrollTo(index)
         self.horizontalScrollBar().setValue(sideways)
 
+    def _keep(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        if self._controller.is_ready:
+            self._controller.session.keep(view=self.view)
+
+    def _keep_column_order(self) -> None:
+        self._keep(columns=tuple(self.keys_as_shown))
+
     def _show_list(self) -> None:
         old, new = self.candidates.listing, self._controller.listing
         if old is not None and new is not None and old.ranking is new.ranking:
-            self.candidates.listing = new
-            if new.revision is not old.revision and self._shown.is_by_rank and self._shown.show is not Show.SPOT_CHECKS:
-                shown, place = self.candidates.rows, max(self.currentIndex().row(), 0)
-                marked = self._controller.review.rows_marked(*Mark)
-                held = [shown[place : place + 2], self.selected_rows(), marked, np.fromiter(self._seen, int)]
-                self.candidates.rows = reordered(shown, new, np.concatenate(held))
-            self.viewport().update()
-            self.pinned.update()
+            self._follow_learning(old, new)
             return
-        lookups = self._controller.session.lookups
-        lookups.cancel(lookups.find("rows"))
-        self.query = self._shown = Query()
+        session = self._controller.session
+        session.lookups.cancel(session.lookups.find("rows"))
+        self.view = View() if new is None else fitted_view(new.study.view, new)
         self._seen.clear()
         self.candidates.show_list(new)
+        self.shown = Arranged(View(), self.candidates.rows)
         self.horizontalHeader().setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         self._size_columns()
         self.horizontalScrollBar().setValue(0)
         self.started_over.emit()
         if new is not None:  # take up the review where it was left
-            self._go_to(
-                int(np.isin(self.candidates.rows, self._controller.review.rows_marked(*Mark)).argmin()), _NAME_COLUMN
-            )
+            self.show_columns(self.view.columns, self.view.hidden)
+            marked = self._controller.review.rows_marked(*Mark)
+            self._go_to(int(np.isin(self.candidates.rows, marked).argmin()), _NAME_COLUMN)
+            if self.view.is_narrowed or not self.view.is_by_rank:
+                self.ask()
+        self.arranged.emit()
         self.chosen.emit()
 
-    def _show_rows(self, rows: Ints) -> None:
-        """Stay with the current row while it is among those shown, but start at the top of a new order."""
-        current, section, sideways = self.current_row, self.currentIndex().column(), self.horizontalScrollBar().value()
-        resorted = (self.query.sort_by, self.query.descending) != (self._shown.sort_by, self._shown.descending)
-        self._shown = self.query
+    def _follow_learning(self, old: Listing, new: Listing) -> None:
+        self.candidates.listing, view = new, self.shown.view
+        if new.by_value != old.by_value:
+            self._wanted = int(new.rows[0]) if len(new.rows) else None
+            self.ask(sort_by=View.sort_by, descending=False)
+        elif new.revision is not old.revision and view.is_by_rank and view.show is not Show.SPOT_CHECKS:
+            shown, place = self.candidates.rows, max(self.currentIndex().row(), 0)
+            marked = self._controller.review.rows_marked(*Mark)
+            held = [shown[place : place + 2], self.selected_rows(), marked, np.fromiter(self._seen, int)]
+            self.candidates.rows = reordered(shown, new, np.concatenate(held))
+        self.viewport().update()
+        self.pinned.update()
+
+    def _show_rows(self, shown: Arranged) -> None:
+        """The row in hand stays in hand, unless the rows come in a new order."""
+        section, sideways = self.currentIndex().column(), self.horizontalScrollBar().value()
+        old, new = self.shown.view, shown.view
+        resorted = (old.sort_by, old.descending) != (new.sort_by, new.descending)
+        row = self._wanted if self._wanted is not None or resorted else self.current_row
+        self.shown, self._wanted = shown, None
         self._seen.clear()
-        self.candidates.show_rows(rows)
-        if len(rows):
-            self._go_to(0 if resorted else int((rows == current).argmax()), _NAME_COLUMN if section < 0 else section)
+        self.candidates.show_rows(shown.rows, shown.ranks)
+        self.show_columns(self.view.columns, self.view.hidden)
+        if len(shown.rows):
+            self._go_to(
+                0 if row is None else int((shown.rows == row).argmax()), _NAME_COLUMN if section < 0 else section
+            )
         self.horizontalScrollBar().setValue(sideways)
+        self.arranged.emit()
         self.chosen.emit()
 
     def _size_columns(self) -> None:

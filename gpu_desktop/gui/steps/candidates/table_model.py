@@ -7,13 +7,15 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
+from gpu_desktop.analysis.browse.columns import kind_of, list_columns
+from gpu_desktop.analysis.browse.view import Column, Field
 from gpu_desktop.analysis.rank.listing import OFF_THE_LIST, Listing
+from gpu_desktop.analysis.rank.verdict import amount_text
 from gpu_desktop.base.arrays import Ints
 from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.gui.steps.candidates.controller import ListController
-from gpu_desktop.gui.steps.candidates.query import Field
 from gpu_desktop.gui.widgets.controls import tooltip
 from gpu_desktop.gui.widgets.icons import icon
 from gpu_desktop.gui.widgets.theme import theme
@@ -36,6 +38,7 @@ _MEANINGS = {
     Field.RANK: "The row's place in the list; 1 is the most promising.",
     Field.ROW: "The row's number in your table, counted from 1.",
     Field.CHANCE: "The probability that this row is positive. It rests on an assumption at first, then on your marks.",
+    Field.VALUE: "The chance that the row is real, times its amount.",
     Field.DECISION: "Your mark and note. Keys: C confirms, R rejects, U is unsure, Delete clears, N writes a note.",
     Field.SCORE: "The method's own score, by which the list is ordered.",
     Field.REASONS: "The values that lift the row's score most. Further down the list, choose a row to see them.",
@@ -57,26 +60,25 @@ class CandidateModel(QAbstractTableModel):
         self._controller = controller
         self.listing: Listing | None = None
         self.rows: Ints = np.empty(0, dtype=np.int64)  # of the ranking's table
-        self.columns: list[Field | TextColumn] = []
-        self._numeric: set[Field | TextColumn] = set()
+        self.ranks: Ints | None = None  # among all rows, where known ones are shown too
+        self.columns: list[Column] = []
+        self._numeric: set[Column] = set()
+        self._given: dict[int, str] = {}  # what the dataset itself says of a row
 
     def show_list(self, listing: Listing | None) -> None:
         self.beginResetModel()
-        self.listing, self.rows, self.columns, self._numeric = listing, np.empty(0, dtype=np.int64), [], set()
+        self.listing, self.rows, self.ranks, self.columns = listing, np.empty(0, dtype=np.int64), None, []
         if listing is not None:
-            dataset, table = listing.ranking.dataset, listing.ranking.table
-            name = Field.ROW if dataset.id_column is None else table.column(dataset.id_column)
-            others = [column for column in table.columns if column is not name]
-            others.sort(key=lambda column: column.name == dataset.label_column)  # it says nothing of these rows
-            numbers = {spec.name for spec in dataset.columns if spec.kind is Kind.NUMBER}
-            self.rows = listing.with_decided()
-            self.columns = [Field.RANK, name, Field.CHANCE, Field.DECISION, *others, Field.SCORE, Field.REASONS]
-            self._numeric = {Field.SCORE, *(each for each in others if each.name in numbers)}
+            self.rows, self.columns = listing.with_decided(), list(list_columns(listing).values())
+            numbers = (each for each in self.columns[3:] if kind_of(listing, each) is Kind.NUMBER)
+            self._numeric = set(numbers)
+            self._given = dict.fromkeys(listing.ranking.known_rows.tolist(), "Known positive")
+            self._given |= dict.fromkeys(listing.ranking.negative_rows.tolist(), "Known negative")
         self.endResetModel()
 
-    def show_rows(self, rows: Ints) -> None:
+    def show_rows(self, rows: Ints, ranks: Ints | None) -> None:
         self.beginResetModel()
-        self.rows = rows
+        self.rows, self.ranks = rows, ranks
         self.endResetModel()
 
     def rowCount(self, parent: Index = _TOP) -> int:
@@ -111,14 +113,18 @@ class CandidateModel(QAbstractTableModel):
                 return QColor(getattr(theme().palette, colour))
         return None
 
-    def text(self, row: int, column: Field | TextColumn) -> str:
+    def text(self, row: int, column: Column) -> str:
         assert self.listing is not None
         if isinstance(column, TextColumn):
             return column.cell(row)
         if column is Field.ROW:
             return f"{row + 1:,}"
         if column is Field.DECISION:
-            return decision_text(self._controller.review.by_row.get(row))
+            return self._given.get(row) or decision_text(self._controller.review.by_row.get(row))
+        if column is Field.RANK and self.ranks is not None:
+            return f"{self.ranks[row]:,}"
+        if column is Field.SCORE:
+            return f"{self.listing.revision.scores[row]:.3f}"
         position = int(self.listing.positions[row])
         if position == OFF_THE_LIST:
             return "–" if column is Field.RANK else ""
@@ -126,12 +132,15 @@ class CandidateModel(QAbstractTableModel):
             return f"{position + 1:,}"
         if column is Field.CHANCE:
             return "–" if self._is_withheld(column) else chance_text(self.listing.estimate.probabilities[position])
-        if column is Field.SCORE:
-            return f"{self.listing.revision.scores[row]:.3f}"
+        if column is Field.VALUE and self.listing.values is not None:
+            value = float(self.listing.values[row])
+            return "–" if self._is_withheld(column) or np.isnan(value) else amount_text(value)
         return "" if (reasons := self.listing.reasons(row)) is None else reasons_text(reasons)
 
-    def _is_withheld(self, column: Field | TextColumn) -> bool:
-        return column is Field.CHANCE and self.listing is not None and not self.listing.estimate.can_promise
+    def _is_withheld(self, column: Column) -> bool:
+        return (
+            column in (Field.CHANCE, Field.VALUE) and self.listing is not None and not self.listing.estimate.can_promise
+        )
 
-    def _alignment(self, column: Field | TextColumn) -> Qt.AlignmentFlag:
+    def _alignment(self, column: Column) -> Qt.AlignmentFlag:
         return _RIGHT if column in self._numeric else _LEFT

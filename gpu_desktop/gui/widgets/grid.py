@@ -1,0 +1,82 @@
+"""A table to look at, whose cells are asked for only as they come into view."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+
+from gpu_desktop.gui.widgets.controls import TableView, tooltip
+from gpu_desktop.gui.widgets.theme import HUGE
+
+Index = QModelIndex | QPersistentModelIndex
+Cell = Callable[[int, int], str]  # by line and column
+_TOP = QModelIndex()
+_MEASURED_LINES, _LONGEST, _WIDEST = 20, 200, 320
+
+
+class _Cells(QAbstractTableModel):
+    headings: Sequence[str] = ()
+    count = 0
+    figures: Collection[int] = ()
+    cell: Cell
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else self.count
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.headings):
+            return None
+        return self.headings[section] if role == Qt.ItemDataRole.DisplayRole else self._aligned(section, role)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(self.cell(index.row(), index.column())[:_LONGEST].splitlines())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self.cell(index.row(), index.column()))
+        return self._aligned(index.column(), role)
+
+    def _aligned(self, section: int, role: int) -> Qt.AlignmentFlag | None:
+        is_right = role == Qt.ItemDataRole.TextAlignmentRole and section in self.figures
+        return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter if is_right else None
+
+
+class Grid(TableView):
+    chosen = Signal(int)  # the line in hand
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, padded=True)
+        self._cells = _Cells(self)
+        self.setModel(self._cells)
+        self.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setSelectionModel(QItemSelectionModel(self._cells, header))  # or it visits every row to paint itself
+        header.sectionPressed.disconnect()
+
+    @property
+    def line(self) -> int | None:
+        return self.currentIndex().row() if self.currentIndex().isValid() else None
+
+    def show_cells(self, headings: Sequence[str], count: int, cell: Cell, figures: Collection[int] = ()) -> None:
+        """The columns in `figures` are set to the right."""
+        cells, width_of = self._cells, self.fontMetrics().horizontalAdvance
+        cells.beginResetModel()
+        cells.headings, cells.count, cells.cell, cells.figures = headings, count, cell, figures
+        cells.endResetModel()
+        for section, heading in enumerate(headings[:_LONGEST]):
+            widths = [width_of(cell(line, section)[:80]) for line in range(min(count, _MEASURED_LINES))]
+            self.setColumnWidth(section, min(max([round(1.15 * width_of(heading)), *widths]), _WIDEST) + HUGE)
+
+    def show_lines(self, headings: Sequence[str], lines: Sequence[Sequence[str]]) -> None:
+        self.show_cells(headings, len(lines), lambda line, section: lines[line][section])
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            self.chosen.emit(current.row())
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would read every row on this thread."""
