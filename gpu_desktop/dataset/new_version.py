@@ -56,7 +56,7 @@ def _carried(
         replace(spec, role=roles.get(spec.name, Role.CARRIED if spec.role in taken else spec.role)) for spec in columns
     ]
     dataset = replace(
-        new, columns=tuple(map(_fitting, columns)), crs=None if new.table.reading.georeference else old.crs
+        new, columns=tuple(map(fitting, columns)), crs=None if new.table.reading.georeference else old.crs
     )
     dataset = _with_additions_of(old, dataset, notes, progress.part(0.3, 0.6))
     dataset = replace(dataset, traits=tuple(name for name in old.traits if name in dataset.table.names))
@@ -72,7 +72,8 @@ def _carried(
     return replace(dataset, positives=positives), [*filter(None, [news]), *notes]
 
 
-def _fitting(spec: ColumnSpec) -> ColumnSpec:
+def fitting(spec: ColumnSpec) -> ColumnSpec:
+    """A column that is no longer read as numbers or dates loses a role that needs those."""
     if spec.role in MEASURED_ROLES and spec.kind in (Kind.NUMBER, Kind.DATE):
         return spec
     return replace(spec, role=Role.CARRIED if spec.role in MEASURED_ROLES else spec.role, learned=False)
@@ -80,7 +81,7 @@ def _fitting(spec: ColumnSpec) -> ColumnSpec:
 
 def _with_additions_of(old: Dataset, dataset: Dataset, notes: list[str], progress: Progress) -> Dataset:
     said = {name: old.spec(name) for name in old.added_names}
-    for addition in progress.over(old.additions):
+    for addition in progress.over([each for each in old.additions if not set(each.names) <= set(dataset.added_names)]):
         try:
             dataset = add(dataset, addition, progress.quiet())
         except InputError as error:

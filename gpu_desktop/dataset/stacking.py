@@ -17,6 +17,7 @@ from gpu_desktop.tables.options import Note
 from gpu_desktop.tables.table import Table, TextColumn, code_type
 
 SOURCE_COLUMN = "source file"
+REPEATED = "repeated-records"
 _IDENTIFIERS = (("doi",), ("pmid", "pubmedid"))
 _TITLES = ("title", "articletitle", "documenttitle")
 _YEARS = ("year", "publicationyear")
@@ -87,7 +88,12 @@ def combine(tables: Sequence[Table], merge: bool, progress: Progress = UNWATCHED
 
 
 def has_references(table: Table) -> bool:
-    return any(_column(table, names) for names in (*_IDENTIFIERS, _TITLES))
+    return bool(naming_columns(table))
+
+
+def naming_columns(table: Table) -> list[TextColumn]:
+    """Return those of DOI, PMID and title that the table has."""
+    return [column for names in (*_IDENTIFIERS, _TITLES) if (column := _column(table, names))]
 
 
 def repeats_note(firsts: Ints) -> Note | None:
@@ -97,7 +103,7 @@ def repeats_note(firsts: Ints) -> Note | None:
         f"{counted(count, 'row repeats', 'rows repeat')} an earlier record, by DOI, PMID or title. Merge them "
         "(--merge-repeats), or the same record may be both known and on the list."
     )
-    return Note("repeated-records", message, warning=True)
+    return Note(REPEATED, message, warning=True)
 
 
 def first_of_repeats(table: Table, progress: Progress = UNWATCHED) -> Ints:

@@ -55,4 +55,14 @@ SAMPLES = (
         positive="Republican",
         truth_column="true party",
     ),
+    Sample(
+        name="synthetic_island",
+        title="An island (synthetic)",
+        question="An orchid was seen in some places on a made-up island. Where else does it grow?",
+        credit="Synthetic data, made for this program",
+        id_column="cell",
+        label_column="known find",
+        positive="orchid",
+        truth_column="true find",
+    ),
 )

@@ -1,17 +1,16 @@
 """Which rows a search or a filter keeps, and how a filter is put into words."""
 
 import re
-from collections.abc import Iterable
 from datetime import date, timedelta
 
 import numpy as np
 
 from gpu_desktop.analysis.browse.columns import categories_of, decision_column, kind_of, list_columns, numbers_of
+from gpu_desktop.analysis.browse.search import holding_all
 from gpu_desktop.analysis.browse.view import Column, Field, Filter, View, title_of
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.arrays import Mask
 from gpu_desktop.base.errors import InputError, quoted
-from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.review.log import Review
 from gpu_desktop.tables.columns.spec import Kind
@@ -19,14 +18,7 @@ from gpu_desktop.tables.table import TextColumn
 
 EMPTY_NAME = "(empty)"
 _EPOCH = date(1970, 1, 1)
-_TERM = re.compile(r'["“”„]([^"“”„]*)["“”„]?|(\S+)')
-_BLOCK = 5000
 _NAMED_VALUES = 3
-
-
-def search_terms(search: str) -> list[str]:
-    """Split at blanks, but not within quotes."""
-    return [term for phrase, word in _TERM.findall(search) if (term := (phrase or word).strip())]
 
 
 def matching(listing: Listing, view: View, review: Review, progress: Progress = UNWATCHED) -> Mask:
@@ -35,7 +27,7 @@ def matching(listing: Listing, view: View, review: Review, progress: Progress = 
     searched = columns.values() if view.search_in is None else [columns[view.search_in]]
     notes = decision_column(review, count, "note")
     texts = [notes if each is Field.DECISION else each for each in searched]
-    kept = _holding_all(view.search, (each for each in texts if isinstance(each, TextColumn)), count, progress)
+    kept = holding_all(view.search, (each for each in texts if isinstance(each, TextColumn)), count, progress)
     for each in view.filters:
         kept &= _kept(listing, review, columns[each.column], each, progress) != each.negated
     return kept
@@ -88,24 +80,10 @@ def _kept(listing: Listing, review: Review, column: Column, rule: Filter, progre
     if rule.values:
         return categories_of(listing, review, column, progress.quiet()).holding(rule.values)
     if rule.words and isinstance(column, TextColumn):
-        return _holding_all(rule.words, [column], len(column), progress)
+        return holding_all(rule.words, [column], len(column), progress)
     numbers = numbers_of(listing, column, progress.quiet())
     if kind_of(listing, column) is Kind.DATE:
         numbers = np.floor(numbers)  # the last day counts to its end
     return (numbers >= (-np.inf if rule.low is None else rule.low)) & (
         numbers <= (np.inf if rule.high is None else rule.high)
     )
-
-
-def _holding_all(search: str, columns: Iterable[TextColumn], count: int, progress: Progress) -> Mask:
-    """Each term may be in another of the columns. Each distinct text is looked at once."""
-    terms = search_terms(search.casefold())
-    found = np.zeros((len(terms), count), dtype=bool)
-    for column in columns if terms else ():
-        holds = np.zeros((len(terms), len(column.texts)), dtype=bool)
-        for block in progress.quiet().over(blocks(len(column.texts), _BLOCK)):
-            folded = [text.casefold() for text in column.texts[block]]
-            holds[:, block] = [[term in text for text in folded] for term in terms]
-        if holds.any():
-            found |= holds[:, column.codes]
-    return np.logical_and.reduce(found)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +20,7 @@ from gpu_desktop.gui.shell.saving import Saver
 from gpu_desktop.gui.shell.session import Session, Step
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.data.reading_form import ReadingDialog
-from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX, TABLE_PATTERNS, ask, ask_open
+from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX, TABLE_PATTERNS, ask, ask_open_several
 from gpu_desktop.tables.options import GUESS_ALL, ReadOptions
 from gpu_desktop.tables.samples import Sample
 
@@ -37,18 +38,30 @@ class Source:
 
     content: Path | str
     options: ReadOptions = GUESS_ALL
+    more: tuple[Path, ...] = ()  # further tables to put below it, or layers for a raster
+    merges_repeats: bool = False
 
     def read(self, progress: Progress) -> Dataset:
-        from gpu_desktop.dataset.dataset import Dataset
-        from gpu_desktop.tables.columns.guess import guess_columns
+        from gpu_desktop.dataset.additions import Layer
+        from gpu_desktop.dataset.additions.apply import add, frame_of
+        from gpu_desktop.dataset.opening import dataset_of, split_off_layers
         from gpu_desktop.tables.read import read_pasted, read_table
 
-        reading = progress.stage("Reading the table", 0, 0.7)
-        if isinstance(self.content, Path):
-            table = read_table(self.content, self.options, reading)
-        else:
-            table = read_pasted(self.content, self.options, reading)
-        return Dataset(table, guess_columns(table, self.options, progress.stage("Looking at the columns", 0.7)))
+        reading, looking = (
+            progress.stage("Reading the table", 0, 0.6),
+            progress.stage("Looking at the columns", 0.6, 0.8),
+        )
+        if isinstance(self.content, str):
+            return dataset_of(
+                [read_pasted(self.content, self.options, reading)], self.merges_repeats, self.options, looking
+            )
+        paths, layers = split_off_layers([self.content, *self.more])
+        parts = (reading.part(at / len(paths), (at + 1) / len(paths)) for at in range(len(paths)))
+        tables = [read_table(path, self.options, part) for path, part in zip(paths, parts, strict=True)]
+        dataset = dataset_of(tables, self.merges_repeats, self.options, looking)
+        for path in progress.stage("Reading the layers", 0.8, 1).over(layers):
+            dataset = add(dataset, Layer.plan(path, None, frame_of(dataset), progress.quiet()), progress.quiet())
+        return dataset
 
 
 class Opener:
@@ -58,17 +71,20 @@ class Opener:
         session.replaced.connect(self._forget_source)
 
     def choose_file(self) -> None:
-        if path := ask_open(self._window, "Open a table or project", _ANY_FILE):
-            self.open_path(path)
+        if paths := ask_open_several(self._window, "Open a project, or one or more tables", _ANY_FILE):
+            self.open_path(*paths)
 
     def choose_new_version(self) -> None:
-        if path := ask_open(self._window, "Open a new version of the table"):
-            self._read(Source(path), self._take_version)
+        if paths := ask_open_several(self._window, "Open a new version of the table"):
+            self._read(Source(paths[0], more=tuple(paths[1:])), self._take_version)
 
-    def open_path(self, path: Path) -> None:
+    def open_path(self, path: Path, *more: Path) -> None:
         path = path.absolute()
-        if path.suffix.lower() != PROJECT_SUFFIX:
-            self._read(Source(path), self._take_table)
+        if all(each.suffix.lower() != PROJECT_SUFFIX for each in (path, *more)):
+            self._read(Source(path, more=tuple(each.absolute() for each in more)), self._take_table)
+            return
+        if more:
+            self._session.refuse("A project opens on its own. Choose just the project, or just tables.")
             return
 
         def work(progress: Progress) -> Study:
@@ -116,9 +132,10 @@ class Opener:
 
     def source_to_read_again(self) -> Source | None:
         """Return where the open table can be read from, unless it came in a project without its file."""
-        table = self._session.dataset.table
-        if self.source is None and table.path is not None and table.path.is_file():
-            return Source(table.path, table.reading.options)
+        table, stack = self._session.dataset.table, self._session.dataset.stack
+        paths = [each.path for each in (stack.tables if stack else [table]) if each.path and each.path.is_file()]
+        if self.source is None and len(paths) == (len(stack.tables) if stack else 1):
+            return Source(paths[0], table.reading.options, tuple(paths[1:]), bool(stack and stack.merges_repeats))
         return self.source
 
     def read_again(self, source: Source) -> None:
@@ -133,6 +150,19 @@ class Opener:
 
         job = Job("Reading the table", source.read, done, failed, self._session.changed.emit, key="open")
         self._session.worker.start(job)
+
+    def merge_repeats(self) -> None:
+        from gpu_desktop.dataset.new_version import for_new_reading
+        from gpu_desktop.dataset.opening import dataset_of
+
+        old, source = self._session.dataset, replace(self.source, merges_repeats=True) if self.source else None
+        tables = old.stack.tables if old.stack else [old.own_table]
+
+        def done(dataset: Dataset) -> None:
+            news = f"The repeated records are merged: {len(dataset.table):,} rows are left of {len(old.table):,}."
+            self._carry_choices(for_new_reading, source, dataset, news)
+
+        self._start("Merging the records", partial(dataset_of, tables, True, old.table.reading.options), done)
 
     def read_sheet(self, sheet: str) -> None:
         if source := self.source_to_read_again():
@@ -182,13 +212,15 @@ class Opener:
         if sheet in reading.sheets and sheet != reading.options.sheet:
             self._read(replace(source, options=ReadOptions(sheet=sheet)), self._take_version)
             return
-        news = f"Now working on {dataset.table.name}, with your choices and review decisions kept."
+        news = f"Now working on {dataset.table.name}, with your choices kept."
+        if self._session.study.review.decisions:
+            news += " The next run looks for the record of each of your marks, and says what it found."
         self._carry_choices(for_new_version, source, dataset, news)
 
     def _carry_choices(
         self,
         carry: Callable[[Dataset, Dataset, Progress], tuple[Dataset, list[str]]],
-        source: Source,
+        source: Source | None,
         new: Dataset,
         news: str,
     ) -> None:

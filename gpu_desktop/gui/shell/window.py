@@ -113,15 +113,15 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_file(event.mimeData()):
+        if _dropped_files(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
+        if paths := _dropped_files(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            QTimer.singleShot(0, self, lambda: self._take_file(path))  # a question here would freeze the file manager
+            QTimer.singleShot(0, self, lambda: self._take_files(paths))  # a question here would freeze the file manager
 
     def _lay_out(self) -> None:
         self.steps = StepBar(QUESTIONS)
@@ -218,15 +218,15 @@ class MainWindow(QMainWindow):
     def _show_message(self, text: str, level: Level, offers: tuple[Offer, ...]) -> None:
         self.message.say(text, level, *offers)
 
-    def _take_file(self, path: Path) -> None:
+    def _take_files(self, paths: list[Path]) -> None:
         page = self._pages.currentWidget()
-        if not (isinstance(page, Tab) and page.take_file(path)):
-            self.opener.open_path(path)
+        if not (len(paths) == 1 and isinstance(page, Tab) and page.take_file(paths[0])):
+            self.opener.open_path(*paths)
 
     def _allow_close(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)  # for when this comes later, after a save
 
 
-def _dropped_file(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+def _dropped_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,19 +1,19 @@
 """Every question that stops the user: which file, and which of a few choices."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from gpu_desktop.base.about import NAME
 from gpu_desktop.gui.shell.preferences import recall, remember
 from gpu_desktop.gui.widgets.controls import button, label
-from gpu_desktop.gui.widgets.layout import STRETCH, Part, column, row
+from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM, SMALL
 
 PROJECT_SUFFIX = ".gpuproj"
@@ -81,31 +81,6 @@ def ask(parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> 
     dialog.exec()
     dialog.deleteLater()
     return dialog.answer
-
-
-class Sheet(QDialog):
-    """A dialog in the house style, which is deleted when it closes. `finish` lays it out."""
-
-    def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.is_closed = False
-        self.finished.connect(self._note_closing)
-
-    def finish(self, *parts: Part, buttons: Sequence[QWidget] = (), size: tuple[int, int] = (520, 0)) -> None:
-        self.setLayout(column(*parts, row(STRETCH, *buttons), gap=MEDIUM, margin=HUGE))
-        for each in self.findChildren(QPushButton):
-            each.setAutoDefault(False)
-            each.setDefault(each.property("role") == "primary")
-        self.resize(*size)
-
-    def while_open(self, take: Callable[[Any], object]) -> Callable[[Any], object]:
-        """Return a taker for a job's result, which may come after the dialog has gone."""
-        return lambda result: self.is_closed or take(result)
-
-    def _note_closing(self) -> None:
-        self.is_closed = True
 
 
 class Question(QDialog):

@@ -19,6 +19,7 @@ class _Cells(QAbstractTableModel):
     count = 0
     figures: Collection[int] = ()
     cell: Cell
+    ticked: Callable[[int], bool] | None = None
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else self.count
@@ -36,6 +37,8 @@ class _Cells(QAbstractTableModel):
             return " ".join(self.cell(index.row(), index.column())[:_LONGEST].splitlines())
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(self.cell(index.row(), index.column()))
+        if role == Qt.ItemDataRole.CheckStateRole and self.ticked and not index.column():
+            return Qt.CheckState.Checked if self.ticked(index.row()) else Qt.CheckState.Unchecked
         return self._aligned(index.column(), role)
 
     def _aligned(self, section: int, role: int) -> Qt.AlignmentFlag | None:
@@ -48,6 +51,7 @@ class Grid(TableView):
 
     def __init__(self, name: str) -> None:
         super().__init__(name, padded=True)
+        self.ticked: Callable[[int], bool] | None = None  # if set, each line gets a tick box
         self._cells = _Cells(self)
         self.setModel(self._cells)
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
@@ -65,10 +69,15 @@ class Grid(TableView):
         cells, width_of = self._cells, self.fontMetrics().horizontalAdvance
         cells.beginResetModel()
         cells.headings, cells.count, cells.cell, cells.figures = headings, count, cell, figures
+        cells.ticked = self.ticked
         cells.endResetModel()
         for section, heading in enumerate(headings[:_LONGEST]):
             widths = [width_of(cell(line, section)[:80]) for line in range(min(count, _MEASURED_LINES))]
-            self.setColumnWidth(section, min(max([round(1.15 * width_of(heading)), *widths]), _WIDEST) + HUGE)
+            self.setColumnWidth(
+                section,
+                min(max([round(1.15 * width_of(heading)), *widths]), _WIDEST)
+                + HUGE * (2 if self.ticked and not section else 1),
+            )
 
     def show_lines(self, headings: Sequence[str], lines: Sequence[Sequence[str]]) -> None:
         self.show_cells(headings, len(lines), lambda line, section: lines[line][section])

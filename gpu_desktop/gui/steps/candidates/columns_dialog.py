@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from gpu_desktop.analysis.browse.view import title_of
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button, label, named
-from gpu_desktop.gui.widgets.dialogs import Sheet
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
+from gpu_desktop.gui.widgets.sheet import Sheet
 
 _KEY = Qt.ItemDataRole.UserRole
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

@@ -15,6 +15,7 @@ from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import ElidedLabel, button, literal, named
 from gpu_desktop.gui.widgets.layout import clear, row
+from gpu_desktop.gui.widgets.messages import Offer
 from gpu_desktop.gui.widgets.theme import TINY
 
 _LETTERS = 70  # for all the chips together
@@ -36,7 +37,8 @@ class FilterBar(QWidget):
 
     def _show_view(self) -> None:
         table, listing = self._table, self._table.candidates.listing
-        view, chips = table.shown.view, []
+        view = table.shown.view
+        chips: list[Offer] = []
         if listing is not None:
             chips = [(filter_text(listing, each), partial(self._remove, each)) for each in view.filters]
             if view.search_in is not None:

@@ -12,13 +12,11 @@ from gpu_desktop.analysis.browse.view import Column, Field, Filter, title_of
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import Picker, button, label, named, search_box
-from gpu_desktop.gui.widgets.dialogs import Sheet
 from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
-from gpu_desktop.gui.widgets.messages import Banner
+from gpu_desktop.gui.widgets.sheet import Sheet
 from gpu_desktop.review.log import Review
 from gpu_desktop.tables.columns.spec import Kind
 
@@ -40,7 +38,7 @@ class FilterDialog(Sheet):
         self.low, self.high = named(QLineEdit(), "From"), named(QLineEdit(), "Up to")
         self.words = named(QLineEdit(placeholderText="Words that the cell must hold"), "Words")
         self.negated = named(QCheckBox("Leave these rows out instead"), "Leave these rows out instead")
-        self.problem, self._more = Banner(), label(role="small")
+        self._more = label(role="small")
         self._pages = QStackedWidget()
         for page in (
             column(self.find_value, (self.values, 1), self._more),
@@ -49,7 +47,7 @@ class FilterDialog(Sheet):
         ):
             self._pages.addWidget(panel(page))
         self.apply_button = button("Filter", self._apply, role="primary")
-        parts = row(label("Column"), (self.column, 1)), (self._pages, 1), self.negated, self.problem
+        parts = row(label("Column"), (self.column, 1)), (self._pages, 1), self.negated
         self.finish(*parts, buttons=[button("Cancel", self.reject), self.apply_button], size=(480, 460))
         self.column.activated.connect(self._show_column)
         self.find_value.textChanged.connect(self._list_values)
@@ -70,7 +68,7 @@ class FilterDialog(Sheet):
         self._take_counts([])
         if _PAGES[kind] == _VALUES:
             work = partial(_counts, self._listing, self._controller.review, chosen)
-            self._controller.session.inquiries.start(Job("", work, self.while_open(self._take_counts), key="values"))
+            self.start(self._controller.session.inquiries, work, self._take_counts)
 
     def _take_counts(self, counts: list[tuple[str, int]]) -> None:
         self._counts = counts

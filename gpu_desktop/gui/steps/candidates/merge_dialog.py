@@ -6,9 +6,9 @@ from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.base.errors import counted
 from gpu_desktop.charts.wording import decision_text
 from gpu_desktop.gui.widgets.controls import button, label, named
-from gpu_desktop.gui.widgets.dialogs import Sheet
 from gpu_desktop.gui.widgets.grid import Grid
 from gpu_desktop.gui.widgets.layout import row
+from gpu_desktop.gui.widgets.sheet import Sheet
 from gpu_desktop.review.agreement import agreement
 from gpu_desktop.review.colleague import merge_action
 from gpu_desktop.review.log import Action, Decision, Review

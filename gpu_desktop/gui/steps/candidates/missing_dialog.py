@@ -9,9 +9,9 @@ from gpu_desktop.charts.wording import decision_text
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button, label, literal
-from gpu_desktop.gui.widgets.dialogs import Sheet
 from gpu_desktop.gui.widgets.grid import Grid
 from gpu_desktop.gui.widgets.layout import row
+from gpu_desktop.gui.widgets.sheet import Sheet
 from gpu_desktop.review.log import Action, Decision, MissingRecord, Route, now
 
 _ADVICE = (

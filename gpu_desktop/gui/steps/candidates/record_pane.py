@@ -26,7 +26,7 @@ class RecordPane(QTextBrowser):
     """Built with a cursor, never from markup, so a cell is only ever text."""
 
     def __init__(self, scale: float = 1.0) -> None:
-        super().__init__(openLinks=False, tabChangesFocus=True)
+        super().__init__(openLinks=False)
         self.setAccessibleName("The whole row")
         self.setProperty("role", "page")
         self._scale = scale

@@ -16,12 +16,11 @@ from gpu_desktop.export.output import NumberOutput, TextOutput
 from gpu_desktop.export.ranked import write_table
 from gpu_desktop.gui.shell.exports import SHEET_FORMATS, export
 from gpu_desktop.gui.shell.session import Session
-from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, button, label
-from gpu_desktop.gui.widgets.dialogs import Sheet
 from gpu_desktop.gui.widgets.grid import Grid
 from gpu_desktop.gui.widgets.layout import STRETCH, row
+from gpu_desktop.gui.widgets.sheet import Sheet
 from gpu_desktop.tables.table import TextColumn
 
 
@@ -51,7 +50,7 @@ class RollUpDialog(Sheet):
 
     def _work_out(self) -> None:
         work = partial(roll_up, self._listing, self._table.shown.view, self._table.candidates.rows, self.column.value)
-        self._session.inquiries.start(Job("", work, self.while_open(self._take), key="roll-up"))
+        self.start(self._session.inquiries, work, self._take)
 
     def _take(self, sums: RollUp) -> None:
         self.result_shown = sums
@@ -77,9 +76,11 @@ class RollUpDialog(Sheet):
     def _show_range(self, line: int) -> None:
         if sums := self.result_shown:
             listing, name = self._listing, sums.names[self._order[line]]
-            done = self.while_open(self.expected.setText)
-            self._session.inquiries.start(
-                Job("", lambda _: expected_text(listing, sums.rows_of(name)), done, key="range")
+            self.start(
+                self._session.inquiries,
+                lambda _: expected_text(listing, sums.rows_of(name)),
+                self.expected.setText,
+                "range",
             )
 
     def _filter(self) -> None:

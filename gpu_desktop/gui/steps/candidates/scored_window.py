@@ -19,12 +19,12 @@ from gpu_desktop.export.scores import write_scored
 from gpu_desktop.gui.map.pane import MapPane
 from gpu_desktop.gui.shell.exports import export, list_formats
 from gpu_desktop.gui.shell.session import Session
-from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, button, label
-from gpu_desktop.gui.widgets.dialogs import Sheet, ask_open
+from gpu_desktop.gui.widgets.dialogs import ask_open
 from gpu_desktop.gui.widgets.grid import Grid
 from gpu_desktop.gui.widgets.layout import STRETCH, row
-from gpu_desktop.gui.widgets.messages import Banner, without_flags
+from gpu_desktop.gui.widgets.messages import Banner
+from gpu_desktop.gui.widgets.sheet import Sheet
 from gpu_desktop.tables.columns.spec import id_column_name
 from gpu_desktop.tables.table import TextColumn
 
@@ -36,7 +36,7 @@ class ScoredWindow(Sheet):
     def __init__(self, parent: QWidget, session: Session, listing: Listing, scored: Scored) -> None:
         super().__init__(parent, f"Scores of {scored.table.name}")
         self._session, self._listing, self.scored = session, listing, scored
-        self.warnings, self.problem = Banner(closable=True), Banner()
+        self.warnings = Banner(closable=True)
         self.grid, self.calibration = Grid("Scored rows, best first"), Grid("Promised and found, by chance")
         self.map = MapPane(session, self.grid)
         self.reasons, self.measures = ElidedLabel(role="small"), label(role="strong", wrap=True)
@@ -54,7 +54,6 @@ class ScoredWindow(Sheet):
                 self.file_button,
             ),
             self.warnings,
-            self.problem,
             self.measures,
             self.calibration,
             (self.map, 1),
@@ -104,7 +103,7 @@ class ScoredWindow(Sheet):
     def _read_answers(self) -> None:
         if path := ask_open(self, "Open the file of true answers"):
             work = partial(answers_beside, self.scored, path)
-            self._start(Job("Reading the answers", work, self.while_open(self._take_answers)))
+            self.start(self._session.inquiries, work, self._take_answers)
 
     def _take_answers(self, columns: list[TextColumn]) -> None:
         self._offer(columns)
@@ -120,12 +119,7 @@ class ScoredWindow(Sheet):
             answers = true_answers(column, dataset)
             return answers, measure(answers, scored.scores, scored.probabilities)
 
-        self._start(Job("Measuring", work, self.while_open(self._show_measures)))
-
-    def _start(self, job: Job) -> None:
-        self.problem.say("")
-        job.failed = self.while_open(lambda error: self.problem.say(without_flags(str(error)), "error"))
-        self._session.worker.start(job)
+        self.start(self._session.inquiries, work, self._show_measures)
 
     def _show_measures(self, result: tuple[Floats, Measures]) -> None:
         answers, measures = result

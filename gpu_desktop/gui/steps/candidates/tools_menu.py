@@ -20,7 +20,8 @@ from gpu_desktop.gui.steps.candidates.merge_dialog import MergeDialog
 from gpu_desktop.gui.steps.candidates.roll_up_dialog import RollUpDialog
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import literal
-from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX, TABLE_PATTERNS, Sheet, ask_open
+from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX, TABLE_PATTERNS, ask_open
+from gpu_desktop.gui.widgets.sheet import Sheet
 from gpu_desktop.project.decisions import decisions_in
 from gpu_desktop.review.log import Decision
 

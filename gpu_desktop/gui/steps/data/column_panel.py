@@ -8,18 +8,19 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from gpu_desktop.base.errors import counted
+from gpu_desktop.base.errors import InputError, counted
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.dataset.new_version import fitting
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.data.bars import NamedBars
 from gpu_desktop.gui.steps.data.column_model import KINDS, ROLES, ColumnModel, Summary, role_in
-from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, label, literal
+from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, label, literal, named
 from gpu_desktop.gui.widgets.layout import STRETCH, clear, column, panel, scrolling
 from gpu_desktop.gui.widgets.messages import Banner, without_flags
 from gpu_desktop.gui.widgets.theme import LARGE, MEDIUM, SMALL, TINY
 from gpu_desktop.tables.columns.guess import with_kind
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
+from gpu_desktop.tables.columns.spec import MEASURED_ROLES, ColumnSpec, Kind, Role
 from gpu_desktop.tables.options import DATE_ORDERS, DECIMAL_MARKS
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ class ColumnPanel(QWidget):
         self.title, self.problem = ElidedLabel(role="heading"), Banner()
         self.role, self.kind = Picker("Used as", ROLES), Picker("Kind", KINDS)
         self.format = Picker("Format")
+        self.learned = named(QCheckBox("Learn from it too"), "Learn from it too")
         for picker in (self.role, self.kind):
             picker.setPlaceholderText("Various")
         self.markers: dict[str, QCheckBox] = {}
@@ -65,6 +67,7 @@ class ColumnPanel(QWidget):
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.addRow(label("Used as"), self.role)
         self._form.addRow("", self._meaning)
+        self._form.addRow("", self.learned)
         self._form.addRow(label("Kind"), self.kind)
         self._form.addRow(label("Format"), self.format)
         self._form.addRow(label("Missing"), column(self._marker_list, self.new_marker, gap=TINY))
@@ -73,6 +76,7 @@ class ColumnPanel(QWidget):
         self.setLayout(column(panel(column(scrolling(content)), "card")))
 
         self.role.activated.connect(self._set_role)
+        self.learned.clicked.connect(lambda learned: self._edit(partial(replace, learned=learned)))
         self.kind.activated.connect(self._set_kind)
         self.format.activated.connect(self._set_format)
         self.new_marker.returnPressed.connect(self._add_marker)
@@ -95,6 +99,8 @@ class ColumnPanel(QWidget):
         self.role.offer(ROLES if len(specs) == 1 else {each: ROLES[each] for each in (Role.FEATURE, Role.CARRIED)})
         self.role.show_value(role)
         self._meaning.setText(MEANINGS[role] if role else "")
+        self._form.setRowVisible(self.learned, role in MEASURED_ROLES)
+        self.learned.setChecked(any(spec.learned for spec in specs))
         self.kind.show_value(kind)
         self.format.offer(_FORMATS.get(kind, {}) if kind else {})
         self.format.setPlaceholderText("As the cells show")
@@ -154,6 +160,12 @@ class ColumnPanel(QWidget):
 
     def _set_role(self) -> None:
         dataset, role, specs = self._session.dataset, self.role.value, self._specs()
+        try:
+            changed = {spec.name: spec.with_role(role) for spec in specs}
+        except InputError as error:
+            self._session.refuse(str(error))
+            self._show()
+            return
         is_label = dataset.label_column in [spec.name for spec in specs]
         if dataset.label_column is not None and is_label != (role is Role.LABEL):
             dataset = replace(dataset, positives=None, label_is_truth=False)
@@ -161,7 +173,7 @@ class ColumnPanel(QWidget):
         if len(specs) == 1:
             dataset = dataset.with_role(specs[0].name, role)
         self._session.update(
-            dataset=replace(dataset, columns=_edited(dataset.columns, self._places, partial(replace, role=role)))
+            dataset=replace(dataset, columns=_edited(dataset.columns, self._places, lambda spec: changed[spec.name]))
         )
 
     def _set_kind(self) -> None:
@@ -174,7 +186,11 @@ class ColumnPanel(QWidget):
 
         def done(specs: dict[str, ColumnSpec]) -> None:
             if session.dataset.table is dataset.table:
-                columns = _edited(session.dataset.columns, places, lambda old: replace(specs[old.name], role=old.role))
+                columns = _edited(
+                    session.dataset.columns,
+                    places,
+                    lambda old: fitting(replace(specs[old.name], role=old.role, learned=old.learned)),
+                )
                 session.update_dataset(columns=columns)
 
         def failed(error: Exception) -> None:

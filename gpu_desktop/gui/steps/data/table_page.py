@@ -8,13 +8,18 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTabBar, QWidget
 
 from gpu_desktop.base.errors import counted
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.dataset.axes import SWAPPED
 from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.stacking import REPEATED, first_of_repeats, has_references, repeats_note
+from gpu_desktop.gui.shell.exports import menu_button
 from gpu_desktop.gui.shell.opening import Opener
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
+from gpu_desktop.gui.steps.data.additions_menu import AdditionsMenu
 from gpu_desktop.gui.steps.data.column_model import SPREAD, ColumnModel, SpreadDelegate, role_in
 from gpu_desktop.gui.steps.data.column_panel import ColumnPanel
 from gpu_desktop.gui.steps.data.preview import Preview
+from gpu_desktop.gui.steps.data.repeats_dialog import RepeatsDialog
 from gpu_desktop.gui.widgets.controls import ElidedLabel, Picker, TableView, button, label, search_box, tooltip
 from gpu_desktop.gui.widgets.icons import IconView
 from gpu_desktop.gui.widgets.layout import STRETCH, Card, clear, column, panel, row, scrolling
@@ -36,6 +41,7 @@ class TablePage(QWidget):
         self._session, self._opener = session, opener
         self._dataset: Dataset | None = None
         self.notes: tuple[Note, ...] = ()
+        self.repeats: RepeatsDialog | None = None
         self._places: dict[Note, int] = {}  # of the column that a note is about
         self.name, self.facts = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self.banner = Banner()
@@ -87,13 +93,17 @@ class TablePage(QWidget):
         self.model.show_dataset(dataset)
         if before is None or before.table is not dataset.table:
             self._show_skipped(dataset.table.reading)
-            self._show_notes({})
+            self._show_notes(dict.fromkeys(dataset.table.reading.notes))
             roles = [role_in(dataset, dataset.columns[place]) for place in self.model.shown]
             self.columns.selectRow(roles.index(Role.FEATURE) if Role.FEATURE in roles else 0)
         self._choose_columns()
         self._show_banner()
-        if before is None or (before.table, before.columns) != (dataset.table, dataset.columns):
-            work = partial(_notes_by_column, dataset)
+        if before is None or (before.table, before.columns, before.crs) != (
+            dataset.table,
+            dataset.columns,
+            dataset.crs,
+        ):
+            work = partial(_all_notes, dataset)
             self._session.inquiries.start(Job("", work, self._show_notes, key="column-notes"))
 
     def forget(self) -> None:
@@ -119,10 +129,13 @@ class TablePage(QWidget):
         self.panel = ColumnPanel(self._session, self.model)
         self.panel.setFixedWidth(_SIDE_WIDTH)
         self._used = ElidedLabel(role="small")
+        self.additions = AdditionsMenu(self, self._session)
+        self.add_button = menu_button("Add columns", "plus", {})
+        self.add_button.setMenu(self.additions)
         self.columns.selectionModel().selectionChanged.connect(self._choose_columns)
         self.model.modelReset.connect(self._choose_columns)
         self.search.textChanged.connect(self._find_columns)
-        listing = column((self.columns, 1), row(self.search, (self._used, 1), gap=MEDIUM))
+        listing = column((self.columns, 1), row(self.search, (self._used, 1), self.add_button, gap=MEDIUM))
         return panel(row((listing, 1), self.panel, gap=MEDIUM))
 
     def _rows_view(self) -> QWidget:
@@ -168,11 +181,11 @@ class TablePage(QWidget):
         self._skipped_card.title.setText(f"{counted(reading.skipped_count, 'row')} skipped{shown}")
         self._skipped_card.setVisible(bool(reading.skipped))
 
-    def _show_notes(self, on_columns: dict[Note, int]) -> None:
+    def _show_notes(self, notes: dict[Note, int | None]) -> None:
         if self._dataset is None:
             return
-        reading, self._places = self._dataset.table.reading, on_columns
-        self.notes = tuple(sorted((*reading.notes, *on_columns), key=lambda note: not note.warning))
+        reading, self._places = self._dataset.table.reading, {note: at for note, at in notes.items() if at is not None}
+        self.notes = tuple(sorted(notes, key=lambda note: not note.warning))
         clear(self._note_list)
         for note in self.notes[:_MOST_NOTES]:
             icon = IconView("warning", "warn") if note.warning else IconView("info")
@@ -201,9 +214,23 @@ class TablePage(QWidget):
         offers = []
         if warnings and warnings[0] in self._places:
             offers.append(("Show the column", partial(self._show_column, self._places[warnings[0]])))
+        if warnings and warnings[0].code == REPEATED:
+            offers.append(("Show them…", self._show_repeats))
+        if warnings and warnings[0].code == SWAPPED:
+            offers.append(("Swap them", self._swap_axes))
         if len(warnings) > 1:
             offers.append((f"See all {len(warnings):,}", partial(self.views.setCurrentIndex, NOTES)))
         self.banner.say(warnings[0].message if warnings else "", "warning", *offers)
+
+    def _show_repeats(self) -> None:
+        self.repeats = RepeatsDialog(self, self._session)
+        self.repeats.accepted.connect(self._opener.merge_repeats)
+        self.repeats.open()
+
+    def _swap_axes(self) -> None:
+        other = {Role.X: Role.Y, Role.Y: Role.X}
+        specs = (replace(spec, role=other.get(spec.role, spec.role)) for spec in self._session.dataset.columns)
+        self._session.update_dataset(columns=tuple(specs))
 
     def _show_column(self, place: int) -> None:
         self.search.clear()
@@ -217,8 +244,10 @@ class TablePage(QWidget):
         self._session.update_dataset(columns=tuple(settled))
 
 
-def _notes_by_column(dataset: Dataset, progress: Progress) -> dict[Note, int]:
-    return {
+def _all_notes(dataset: Dataset, progress: Progress) -> dict[Note, int | None]:
+    """Each with the place of the column that it is about, if any."""
+    repeats = repeats_note(first_of_repeats(dataset.table, progress)) if has_references(dataset.table) else None
+    return dict.fromkeys(filter(None, (repeats, *dataset.notes()))) | {
         note: place
         for place, (cells, spec) in enumerate(zip(dataset.table.columns, dataset.columns, strict=True))
         for note in column_notes(replace(dataset.table, columns=(cells,)), [spec], progress.quiet())

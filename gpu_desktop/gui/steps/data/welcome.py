@@ -68,7 +68,7 @@ class Welcome(QWidget):
 
     def _drop_area(self) -> QWidget:
         invitation = label("Drop your table here", "title")
-        formats = label("CSV, TSV, Excel, OpenDocument, ARFF, or a saved project", "muted")
+        formats = label("CSV, Excel, references (RIS), GIS files, or a saved project", "muted")
         for each in (invitation, formats):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         icon = row(STRETCH, IconView("table", "accent", 40), STRETCH)

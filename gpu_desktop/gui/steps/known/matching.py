@@ -1,19 +1,16 @@
 """Counting, as the user chooses, which rows their known positives are."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import match_labels
+from gpu_desktop.dataset.labels import NoMatchError, match_labels
 from gpu_desktop.dataset.sources import IdList
 from gpu_desktop.gui.shell.worker import Job, Worker
-from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.options import Note
-
-_MOST_TRIED = 8  # columns in which IDs that were not found are looked for
 
 
 @dataclass(frozen=True)
@@ -25,34 +22,22 @@ class Match:
     repeated: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     problem: str = ""  # why no match could be tried
-    elsewhere: str | None = None  # a column that has the IDs, if the chosen one has none of them
+    mended: IdList | None = None  # the IDs as they would match, if none does
 
 
 def match(dataset: Dataset, progress: Progress) -> Match:
-    found = _count(dataset, progress)
-    if found.known or not isinstance(dataset.positives, IdList):
-        return found
-    hits = {
-        name: _count(replace(dataset, positives=replace(dataset.positives, column=name)), progress).known
-        for name in _naming_columns(dataset)
-    }
-    return replace(found, elsewhere=max(hits, key=hits.__getitem__)) if any(hits.values()) else found
-
-
-def _naming_columns(dataset: Dataset) -> list[str]:
-    """Return the columns with about a value for each row, first those that are no features."""
-    pairs = zip(dataset.columns, dataset.table.columns, strict=True)
-    specs = [spec for spec, cells in pairs if len(cells.texts) > len(dataset.table) / 2]
-    return [spec.name for spec in sorted(specs, key=lambda spec: spec.role is Role.FEATURE)][:_MOST_TRIED]
-
-
-def _count(dataset: Dataset, progress: Progress) -> Match:
     if dataset.positives is None:
         return Match(0, 0, len(dataset.table))
     try:
         labels = match_labels(dataset, dataset.positives, progress)
     except InputError as error:
-        return Match(0, 0, len(dataset.table), problem=str(error))
+        return Match(
+            0,
+            0,
+            len(dataset.table),
+            problem=str(error),
+            mended=error.mended if isinstance(error, NoMatchError) else None,
+        )
     known, negative = int(labels.known.sum()), int(labels.negative.sum())
     unlabeled = len(dataset.table) - known - negative
     known += len(labels.new_rows or ())

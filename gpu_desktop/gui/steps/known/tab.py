@@ -6,14 +6,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QButtonGroup, QPlainTextEdit, QRadioButton, QStackedWidget, QWidget
 
-from gpu_desktop.base.errors import counted, quoted
+from gpu_desktop.base.errors import counted
 from gpu_desktop.dataset.dataset import Dataset
+from gpu_desktop.dataset.sources import IdList
 from gpu_desktop.engines.base import FEWEST_KNOWN, FEWEST_UNLABELED
 from gpu_desktop.gui.shell.session import Session, Step
 from gpu_desktop.gui.steps.known.column_source import ColumnSource, has_label_column
 from gpu_desktop.gui.steps.known.counts import Counts
-from gpu_desktop.gui.steps.known.list_sources import FileSource, PastedSource, other_sheets
+from gpu_desktop.gui.steps.known.file_source import FileSource, other_sheets
 from gpu_desktop.gui.steps.known.matching import Match, Matcher
+from gpu_desktop.gui.steps.known.pasted_source import PastedSource
+from gpu_desktop.gui.steps.known.picked_source import PickedSource
+from gpu_desktop.gui.steps.known.searched_line import SearchedLine
 from gpu_desktop.gui.steps.tab import Tab
 from gpu_desktop.gui.widgets.controls import button, label
 from gpu_desktop.gui.widgets.dialogs import PROJECT_SUFFIX
@@ -22,7 +26,7 @@ from gpu_desktop.gui.widgets.messages import Banner, Level, without_flags
 from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM
 from gpu_desktop.tables.columns.spec import Role
 
-IN_COLUMN, IN_FILE, PASTED = range(3)
+IN_COLUMN, IN_FILE, PASTED, PICKED = range(4)
 STEADY_KNOWN = 15
 _SIDE_WIDTH = 420
 _MOST_LISTED = 1000
@@ -37,20 +41,24 @@ class KnownTab(Tab):
         super().__init__(session)
         self._dataset: Dataset | None = None  # as the controls show it
         self.column, self.file, self.pasted = ColumnSource(session), FileSource(session), PastedSource()
-        self._sources = (self.column, self.file, self.pasted)
+        self.picked, self.searched = PickedSource(session), SearchedLine(session)
+        self._sources = (self.column, self.file, self.pasted, self.picked)
         self.ways = [
-            QRadioButton(text) for text in ("A column says so", "They are in a second file", "I will paste their IDs")
+            QRadioButton(text) for text in ("A column says so", "A second file", "I will paste IDs", "I will tick them")
         ]
         self._group = QButtonGroup(self)
         self._pages_of_ways = QStackedWidget()
         for way, (radio, source) in enumerate(zip(self.ways, self._sources, strict=True)):
             self._group.addButton(radio, way)
             self._pages_of_ways.addWidget(source)
-        for chosen in (self.column.chosen, self.file.chosen, self.pasted.chosen):
+        for chosen in (self.column.chosen, self.file.chosen, self.pasted.chosen, self.picked.chosen):
             chosen.connect(self._apply)
         self._group.idClicked.connect(self._change_way)
         choice = Card(
-            "Which rows do you know to be positive?", row(*self.ways, STRETCH, gap=HUGE), (self._pages_of_ways, 1)
+            "Which rows do you know to be positive?",
+            row(*self.ways, STRETCH, gap=HUGE),
+            (self._pages_of_ways, 1),
+            self.searched,
         )
 
         self.counts, self.advice = Counts(), Banner()
@@ -80,9 +88,10 @@ class KnownTab(Tab):
         if self._dataset is None or _what_is_shown(dataset) != _what_is_shown(self._dataset):
             for source in self._sources:
                 source.show_dataset(dataset)
-            self.ways[IN_FILE].setText(f"They are in a second file{' or sheet' if other_sheets(dataset) else ''}")
+            self.ways[IN_FILE].setText(f"A second file{' or sheet' if other_sheets(dataset) else ''}")
             usual = IN_COLUMN if self.column.source or has_label_column(dataset) else IN_FILE
-            self._show_way(IN_FILE if self.file.source else PASTED if self.pasted.source else usual)
+            self._show_way(next((way for way in (IN_FILE, PASTED, PICKED) if self._sources[way].source), usual))
+        self.searched.show_dataset(dataset)
         self._dataset = dataset
         self._matcher.follow(dataset)
 
@@ -91,7 +100,9 @@ class KnownTab(Tab):
         self._matcher.follow(None)
 
     def first_control(self) -> QWidget:
-        return (self.column.values, self.file.invitation.button, self.pasted.positives)[self._group.checkedId()]
+        return (self.column.values, self.file.invitation.button, self.pasted.positives, self.picked.search)[
+            self._group.checkedId()
+        ]
 
     def take_file(self, path: Path) -> bool:
         if not self.session.is_open or path.suffix.lower() == PROJECT_SUFFIX:
@@ -116,12 +127,13 @@ class KnownTab(Tab):
         self._dataset = replace(self.session.dataset, positives=self._sources[way].source, label_is_truth=is_truth)
         self.session.update(dataset=self._dataset)
 
+    def _mend(self, source: IdList) -> None:
+        self.session.update_dataset(positives=source)
+
     def _show_match(self, match: Match) -> None:
         self.counts.show_match(match)
-        if match.elsewhere is not None:
-            lookup = self.file.column if self._group.checkedId() == IN_FILE else self.pasted.column
-            offer = ("Look there", partial(lookup.choose, match.elsewhere))
-            self.advice.say(f"These IDs are in the column {quoted(match.elsewhere)}.", "warning", offer)
+        if match.mended is not None:
+            self.advice.say(match.problem, "warning", ("Match them so", partial(self._mend, match.mended)))
         else:
             self.advice.say(*_advice(match, self.session.dataset.positives is not None))
         notes = [note.message for note in match.notes if note.code not in _SHOWN_AS_LISTS]
