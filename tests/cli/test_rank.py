@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from dataclasses import replace
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gpu_desktop.export.candidates import write_candidates, write_decisions
-from gpu_desktop.export.command import repeat_command
+from gpu_desktop.export.command import command_for
 from gpu_desktop.project.file import load_project
 from gpu_desktop.review.log import Decision, Mark, MissingRecord, Review
 from tests.cli.running import OURS, RANK, read, run
@@ -50,7 +51,7 @@ def test_a_file_of_ids_gives_the_same_list_as_a_column(frame):
 
 def test_the_stated_command_repeats_the_run(tmp_path):
     run(f"{RANK} --seed 4 --ignore noise --kind size=category --hidden-share 0.2 --save p.gpuproj")
-    assert run(repeat_command(load_project(tmp_path / "p.gpuproj")).removeprefix("gpu-desktop")) == 0
+    assert run(shlex.join(command_for(load_project(tmp_path / "p.gpuproj")).words[1:])) == 0
     assert read("candidates.csv").equals(read())
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gpu_desktop.review.placing import carry_over
+from gpu_desktop.review.placing import place_review
 from tests.studies import dataset_of, labelled_frame, ranked, reviewed
 
 
@@ -9,7 +9,7 @@ def sizes_decided(review, dataset):
 
 
 def carried(review, old, new):
-    return carry_over(review, old.table, old.id_column, new.table, new.id_column)
+    return place_review(review, old, old.table, new).review
 
 
 @pytest.mark.parametrize("dropped", [[], ["name"]], ids=["by ID", "by cells"])

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from gpu_desktop.analysis.browse.view import Show
 from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.gui.shell.preferences import remember
 from gpu_desktop.gui.steps.candidates.outputs import RUN_AGAIN
-from gpu_desktop.gui.steps.candidates.query import Show
 from gpu_desktop.gui.steps.candidates.tab import CandidatesTab
 from gpu_desktop.gui.steps.candidates.table_model import cell_line
 from gpu_desktop.gui.widgets.dialogs import answering
@@ -259,11 +259,12 @@ def test_the_stopping_aid_follows_the_marks_and_the_target(qtbot, session):
     tab.review.dialog.accept()
 
 
-@pytest.mark.parametrize("output", ["export_button", "report_button", "score_button"])
+@pytest.mark.parametrize("output", ["choose_rows", "report", "score_table"])
 def test_results_that_are_out_of_date_do_not_leave_unasked(qtbot, session, tab, output):
     session.update_settings(seed=9)
     with answering(RUN_AGAIN):
-        click(qtbot, session, getattr(tab.exports, output))
+        getattr(tab.exports, output)()
+        settle(qtbot, session)
     assert (tab.exports.dialog, session.ranking.settings.seed) == (None, 9)
 
 
@@ -305,12 +306,14 @@ def test_another_table_is_scored_and_a_lacking_column_is_named(qtbot, session, t
     source, target = tmp_path / "new.csv", tmp_path / "scored.csv"
     named_frame().head(20).drop(columns="size").to_csv(source, index=False)
     with answering(source, target), qtbot.waitSignal(session.notified, timeout=PATIENCE) as message:
-        click(qtbot, session, tab.exports.score_button)
+        tab.exports.score_table()
     assert '"size"' in message.args[0]
     assert not target.exists()
     named_frame().head(20).to_csv(source, index=False)
     with answering(source, target):
-        click(qtbot, session, tab.exports.score_button)
+        tab.exports.score_table()
+        settle(qtbot, session)
+        click(qtbot, session, tab.exports.scored_window.export_button)
     assert len(target.read_text().splitlines()) == 21
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from gpu_desktop.base.errors import listed
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.chart import shortened
-from gpu_desktop.dataset.additions import Layer
+from gpu_desktop.dataset.additions import Join, Layer
 from gpu_desktop.dataset.additions.apply import add, frame_of, redo, remove
 from gpu_desktop.dataset.additions.frame import Frame
 from gpu_desktop.dataset.additions.layer import UnknownSystemError
@@ -48,7 +49,7 @@ class AdditionsMenu(QMenu):
         def preview(other: Frame) -> None:
             dialog = JoinDialog(self._page, self._session.inquiries, frame_of(self._session.dataset), other)
             self._open(
-                dialog, lambda: dialog.join and self._change("Joining the table", partial(add, addition=dialog.join))
+                dialog, lambda: self._change("Joining the table", partial(add, addition=cast(Join, dialog.join)))
             )
 
         if path := ask_open(self._page, "Open the table to join"):
@@ -58,7 +59,7 @@ class AdditionsMenu(QMenu):
         from gpu_desktop.gui.steps.data.derive_dialog import DeriveDialog  # loads the methods
 
         dialog = DeriveDialog(self._page, self._session)
-        self._open(dialog, lambda: dialog.made and self._take(dialog.made))
+        self._open(dialog, lambda: self._take(cast(Dataset, dialog.made)))
 
     def add_layers(self) -> None:
         if paths := ask_open_several(self._page, "Open one or more layers", _LAYER_FILES):

@@ -10,7 +10,7 @@ from gpu_desktop.gui.widgets.controls import button, label
 from gpu_desktop.gui.widgets.grid import Grid
 from gpu_desktop.gui.widgets.sheet import Sheet
 
-_ADVICE = "Merging keeps the first row of each record, and fills its empty cells from the others. Your files stay as they are."
+_ADVICE = "Merging keeps the first row of each record, and fills its empty cells from the others. No file is changed."
 
 
 class RepeatsDialog(Sheet):
