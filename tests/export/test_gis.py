@@ -12,9 +12,11 @@ from gpu_desktop.base.errors import InputError
 from gpu_desktop.export.gis import MOST_FEATURES, check_gis_target, write_grid, write_layer
 from gpu_desktop.export.gis_targets import write_targets
 from gpu_desktop.export.output import NumberOutput, TextOutput
+from gpu_desktop.geo.georeference import Georeference
 from gpu_desktop.geo.places import Places
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
-from gpu_desktop.tables.table import TextColumn
+from gpu_desktop.tables.options import Reading
+from gpu_desktop.tables.table import Table, TextColumn
 from tests.gis_files import CELL, FINLAND, LEFT, TOP
 from tests.scenes import HEIGHT, HIGH_PEAK, LOW_PEAK, WIDTH, two_hills
 
@@ -45,17 +47,15 @@ def test_a_raster_has_the_best_score_of_each_cell_in_any_order_of_rows(tmp_path)
 def test_a_layer_keeps_shapes_numbers_and_ids(tmp_path, suffix):
     square = "POLYGON ((0 0, 1 0, 1 1, 0 0))"
     cells = {"id": ["007", "8", "9"], "Score": ["1.5", "", "2"], "geometry": [square, "", ""]}
-    chunks = [
-        [
-            NumberOutput("score", np.array([0.3, 0.2, 0.1])[part]),
-            users("id", cells["id"][part], Kind.NUMBER, Role.ID),
-            users("Score", cells["Score"][part], Kind.NUMBER),
-            users("geometry", cells["geometry"][part]),
-        ]
-        for part in (slice(2), slice(2, 3))
+    columns = [
+        NumberOutput("score", np.array([0.3, 0.2, 0.1])),
+        users("id", cells["id"], Kind.NUMBER, Role.ID),
+        users("Score", cells["Score"], Kind.NUMBER),
+        users("geometry", cells["geometry"]),
     ]
     places = Places(np.array([0.7, LEFT, np.nan]), np.array([0.2, TOP, np.nan]), FINLAND)
-    write_layer(target := tmp_path / f"list{suffix}", chunks, places, shape_column="geometry")
+    table = Table("", (), reading=Reading(georeference=Georeference("x", "y", FINLAND, shape="geometry")))
+    write_layer(target := tmp_path / f"list{suffix}", columns, places, table)
     crs, shapes, fields = read_layer(target)
     assert (crs, shapes.tolist()) == (FINLAND, [shapely.from_wkt(square), shapely.Point(LEFT, TOP), None])
     assert list(fields) == ["score", "id", "Score (2)"]
