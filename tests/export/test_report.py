@@ -10,7 +10,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.diagnostics.check import Check
 from gpu_desktop.engines.registry import engine_class
-from gpu_desktop.export.command import repeat_command
+from gpu_desktop.export.command import command_for
 from gpu_desktop.export.report import write_report
 from gpu_desktop.export.report_content import report_content
 from gpu_desktop.review.log import Decision, Mark, Review
@@ -48,7 +48,7 @@ def test_the_report_holds_all_that_is_needed_to_judge_and_repeat_the_run(tmp_pat
         engine_class("gpu-bn").source,
         VERSION,
         "Seed0",
-        repeat_command(study),
+        *command_for(study).lines.values(),
     ):
         assert wanted in page.text
     assert len(page.links) == 5 + 6  # the run's charts and the comparison's
@@ -68,7 +68,7 @@ def test_markup_stays_text_and_nothing_is_fetched(tmp_path):
 def test_decisions_below_the_top_are_reported_too():
     study = small_study()
     review = Review().deciding([Decision(int(study.ranking.rows[-1]), Mark.REJECTED, "wrong species")])
-    content = report_content(listed(replace(study, review=review)), Progress())
+    content = report_content(listed(replace(study, review=review)))
     assert [(row.rank, row.decision) for row in content.decided] == [("–", "Rejected · wrong species")]
 
 

@@ -35,9 +35,17 @@ class ChecksBar(Banner):
             return
         check = checks[index]
         offers: list[Offer] = [(check.action, lambda: self._mend(check))] if check.remedy else []
+        if check.code == "biased-labels":
+            offers.append(("It is a real trait", lambda: self._call_trait(check.column)))
         if len(checks) > 1:
             offers.append((f"Next ({index + 1} of {len(checks)})", lambda: self._show((index + 1) % len(checks))))
         self.say(check.message, "warning", *offers, ("Hide", lambda: self._show(None)))
+
+    def _call_trait(self, column: str | None) -> None:
+        assert column is not None
+        self._session.update_dataset(traits=tuple(dict.fromkeys((*self._session.dataset.traits, column))))
+        self._session.run()
+        self._session.notify(f"{quoted(column)} now counts in full. You can take that back on the Data tab.")
 
     def _mend(self, check: Check) -> None:
         self._session.update(dataset=apply_remedy(self._session.dataset, check))

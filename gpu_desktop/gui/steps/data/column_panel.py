@@ -54,6 +54,7 @@ class ColumnPanel(QWidget):
         self.role, self.kind = Picker("Used as", ROLES), Picker("Kind", KINDS)
         self.format = Picker("Format")
         self.learned = named(QCheckBox("Learn from it too"), "Learn from it too")
+        self.trait = named(QCheckBox("A real trait: never play it down"), "A real trait: never play it down")
         for picker in (self.role, self.kind):
             picker.setPlaceholderText("Various")
         self.markers: dict[str, QCheckBox] = {}
@@ -68,6 +69,7 @@ class ColumnPanel(QWidget):
         self._form.addRow(label("Used as"), self.role)
         self._form.addRow("", self._meaning)
         self._form.addRow("", self.learned)
+        self._form.addRow("", self.trait)
         self._form.addRow(label("Kind"), self.kind)
         self._form.addRow(label("Format"), self.format)
         self._form.addRow(label("Missing"), column(self._marker_list, self.new_marker, gap=TINY))
@@ -77,6 +79,7 @@ class ColumnPanel(QWidget):
 
         self.role.activated.connect(self._set_role)
         self.learned.clicked.connect(lambda learned: self._edit(partial(replace, learned=learned)))
+        self.trait.clicked.connect(self._drop_trait)
         self.kind.activated.connect(self._set_kind)
         self.format.activated.connect(self._set_format)
         self.new_marker.returnPressed.connect(self._add_marker)
@@ -101,6 +104,9 @@ class ColumnPanel(QWidget):
         self._meaning.setText(MEANINGS[role] if role else "")
         self._form.setRowVisible(self.learned, role in MEASURED_ROLES)
         self.learned.setChecked(any(spec.learned for spec in specs))
+        is_trait = dataset is not None and len(specs) == 1 and specs[0].name in dataset.traits
+        self._form.setRowVisible(self.trait, is_trait)  # a warning offers it; here it is only taken back
+        self.trait.setChecked(is_trait)
         self.kind.show_value(kind)
         self.format.offer(_FORMATS.get(kind, {}) if kind else {})
         self.format.setPlaceholderText("As the cells show")
@@ -175,6 +181,10 @@ class ColumnPanel(QWidget):
         self._session.update(
             dataset=replace(dataset, columns=_edited(dataset.columns, self._places, lambda spec: changed[spec.name]))
         )
+
+    def _drop_trait(self) -> None:
+        name = self._specs()[0].name
+        self._session.update_dataset(traits=tuple(each for each in self._session.dataset.traits if each != name))
 
     def _set_kind(self) -> None:
         session, dataset, kind, places = self._session, self._session.dataset, self.kind.value, self._places
