@@ -73,6 +73,10 @@ class Driver:
         _click(view.viewport(), view.visualRect(index).center())
         self.settle()
 
+    def click_at(self, widget: QWidget, point: QPoint) -> None:
+        _click(widget, point)
+        self.settle()
+
     def press(self, widget: QWidget, keys: str) -> None:
         QTest.keyClicks(widget, keys)
         self.settle()

@@ -4,39 +4,34 @@ a frozen program lacks shows only when it is used.
 
 import csv
 from collections.abc import Callable
-from pathlib import Path
-from typing import TypeVar
-
-from PySide6.QtWidgets import QWidget
 
 from gpu_desktop.base.about import bundled
 from gpu_desktop.charts.chart import SAVE_FORMATS
 from gpu_desktop.engines.registry import ENGINES
 from gpu_desktop.export.network import FORMATS as NETWORK_FORMATS
-from gpu_desktop.gui.self_test.driver import Driver, expect
+from gpu_desktop.gui.self_test.driver import expect
+from gpu_desktop.gui.self_test.inputs import KNOWN_DOIS, write_references
+from gpu_desktop.gui.self_test.places_tour import PlacesTour
+from gpu_desktop.gui.self_test.visit import Visit
 from gpu_desktop.gui.shell.exports import SHEET_FORMATS
 from gpu_desktop.gui.shell.saving import DISCARD
 from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.gui.steps.candidates.tab import CandidatesTab
 from gpu_desktop.gui.steps.compare.tab import CompareTab
 from gpu_desktop.gui.steps.data.tab import DataTab
-from gpu_desktop.gui.steps.known.tab import KnownTab
+from gpu_desktop.gui.steps.known.tab import PASTED, KnownTab
 from gpu_desktop.gui.steps.model.tab import ModelTab
 from gpu_desktop.gui.steps.run.tab import RunTab
 from gpu_desktop.tables.samples import SAMPLES
-
-T = TypeVar("T", bound=QWidget)
 
 TABLE_FORMATS = (".csv", ".tsv", ".csv.gz", ".xlsx", ".xls", ".ods", ".arff")
 _COMPARED = ("gpu-bn", "elkan-noto", "pnb")
 _SAMPLE = SAMPLES[0]
 
 
-class Tour:
-    def __init__(self, driver: Driver, folder: Path) -> None:
-        self._driver, self._window, self._session, self._folder = driver, driver.window, driver.session, folder
-
+class Tour(Visit):
     def take(self, report: Callable[[str], None]) -> None:
+        places = PlacesTour(self._driver, self._folder)
         for title, part in (
             ("Rank a sample", self._rank_sample),
             ("Review and export the candidates", self._export_candidates),
@@ -47,6 +42,10 @@ class Tour:
             ("Score another table", self._score_table),
             ("Read every file format", self._read_formats),
             ("Run every method", self._run_methods),
+            ("Read and write references", self._screen_references),
+            ("Map the synthetic island", places.map_sample),
+            ("Read GIS files in two projections", places.read_layers),
+            ("Write GIS files", places.write_maps),
             ("Open the manual", self._open_manual),
         ):
             report(f"{title}...")
@@ -59,8 +58,7 @@ class Tour:
         for step, name in ((Step.DATA, "1-data"), (Step.KNOWN, "2-known-positives"), (Step.RUN, "3-run")):
             self._driver.go_to(step)
             self._photograph(name)
-        self._driver.click(self._tab(Step.RUN, RunTab).run_button)
-        self._expect(self._window.step is Step.CANDIDATES, "The run gave no list.")
+        self._run()
         truth, rows = self._session.ranking.truth, self._session.ranking.rows
         expect(
             truth is not None and truth[rows[:50]].mean() > 3 * truth[rows].mean(),
@@ -74,11 +72,7 @@ class Tour:
         expect(len(self._session.study.review.decisions) == 1, "The mark was not kept.")
         self._photograph("4-candidates")
         for suffix in SHEET_FORMATS:
-            self._driver.click(tab.exports.export_button)
-            dialog = tab.exports.dialog
-            assert dialog is not None
-            self._driver.pick(dialog.format, suffix)
-            self._write(dialog.accept, f"candidates{suffix}")
+            self._export_list(f"candidates{suffix}")
         with (self._folder / "candidates.csv").open(encoding="utf-8-sig", newline="") as file:
             ranks = [line["rank"] for line in csv.DictReader(file) if line["decision"] != "confirmed"]
         expect(ranks == [str(rank + 1) for rank in range(len(self._session.ranking.rows) - 1)], "The CSV lacks rows.")
@@ -147,6 +141,22 @@ class Tour:
             ranking = self._session.study.ranking
             self._expect(ranking and ranking.settings.method == name, f"The method {name} gave no list.")
 
+    def _screen_references(self) -> None:
+        ris, nbib = write_references(self._folder / "inputs")
+        for path in (nbib, ris):
+            self._driver.do(self._window.opener.choose_file, path, DISCARD)
+            self._expect(self._session.dataset.table.path == path, f"{path.name} did not open.")
+        known = self._tab(Step.KNOWN, KnownTab)
+        self._driver.click(known.ways[PASTED])
+        self._driver.do(lambda: known.pasted.positives.setPlainText("\n".join(KNOWN_DOIS)))
+        self._driver.wait_until(lambda: self._session.has_done(Step.KNOWN), "the pasted DOIs")
+        self._run()
+        tab = self._tab(Step.CANDIDATES, CandidatesTab)
+        self._driver.click_cell(tab.table, 0, 1)
+        self._driver.press(tab.table, "cr")
+        expect(len(self._session.study.review.decisions) == 2, "The marks were not kept.")
+        self._export_list("candidates.ris")
+
     def _open_manual(self) -> None:
         self._window.menus.show_help()
         manual = self._window.menus.help
@@ -155,20 +165,3 @@ class Tour:
             manual.pages.setCurrentRow(page)
         expect(manual.pages.count() and manual.page.toPlainText(), "The manual is missing.")
         manual.close()
-
-    def _tab(self, step: Step, kind: type[T]) -> T:
-        tab = self._driver.go_to(step)
-        assert isinstance(tab, kind)
-        return tab
-
-    def _write(self, action: Callable[[], object], name: str, *first_answers: Path) -> None:
-        target = self._folder / name
-        target.unlink(missing_ok=True)  # left by an earlier self-test, it would pass for ours
-        self._driver.do(action, *first_answers, target)
-        self._expect(target.is_file() and target.stat().st_size, f"{name} was not written.")
-
-    def _photograph(self, name: str) -> None:
-        self._driver.photograph(self._folder / f"{name}.png")
-
-    def _expect(self, condition: object, complaint: str) -> None:
-        expect(condition, f"{complaint} {self._window.message.text}".strip())
