@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from gpu_desktop.analysis.mapping.scene import listing_scene
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.verdict import stopping_text, verdict
 from gpu_desktop.analysis.study import Order
@@ -17,6 +18,7 @@ from gpu_desktop.cli.terminal import tell, warn
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.export.candidates import write_candidates
 from gpu_desktop.export.gis import check_gis_target, is_gis
+from gpu_desktop.export.gis_targets import check_targets_file, write_targets
 from gpu_desktop.export.output import CsvOptions
 from gpu_desktop.export.ranked import check_table_target
 from gpu_desktop.export.summary import spot_check_names, write_summary
@@ -45,13 +47,14 @@ def add_result_flags(parser: ArgumentParser) -> None:
     flag(
         "--spot-checks", type=partial(whole_number, 1), metavar="N", help="name N rows that would best settle the total"
     )
+    flag("--targets", type=Path, metavar="FILE", help="groups of neighbouring top rows: .gpkg, .geojson, .csv or .xlsx")
     flag("--summary", type=Path, metavar="FILE.json", help="counts and warnings, for programs")
     flag("--save", type=Path, metavar="PROJECT", help="a .gpuproj file, for the window or for score")
     flag("--report", type=Path, metavar="FILE", help="a self-contained HTML report")
 
 
 def check_result_targets(flags: Namespace, inputs: Sequence[Path | None]) -> None:
-    check_targets(flags.out, [flags.summary, flags.save, flags.report], inputs)
+    check_targets(flags.out, [flags.summary, flags.save, flags.report, flags.targets], inputs)
     if flags.report is not None and flags.report.suffix.lower() == ".pdf":
         raise InputError("--report writes HTML, so end its name in .html. The window can save the report as a PDF.")
 
@@ -59,6 +62,8 @@ def check_result_targets(flags: Namespace, inputs: Sequence[Path | None]) -> Non
 def check_list_flags(flags: Namespace, dataset: Dataset) -> None:
     if flags.order is Order.VALUE and dataset.amount_column is None:
         raise InputError("--order value needs a column that says what a row is worth. Name it with --amount.")
+    if flags.targets is not None:
+        check_targets_file(flags.targets, dataset.has_places)
     if is_gis(flags.out):
         rows = min(len(dataset.table), flags.top or len(dataset.table))
         if warning := check_gis_target(flags.out, dataset.places(dataset.table), rows):
@@ -77,6 +82,8 @@ def write_results(listing: Listing, flags: Namespace, progress: Progress, decisi
     write_candidates(flags.out, listing, rows, csv_options(flags), progress.part(0, 0.6), flags.all_rows)
     if flags.summary is not None:
         write_summary(flags.summary, listing, flags.spot_checks is not None)
+    if flags.targets is not None:
+        write_targets(flags.targets, listing_scene(listing), listing.study.dataset.input_paths)
     # Most runs want neither of these, and their libraries take a second to load.
     if flags.save is not None:
         from gpu_desktop.project.saving import save_work

@@ -23,6 +23,7 @@ from gpu_desktop.tables.table import Table
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT", help="a .gpuproj file with a ranked list")
     parser.add_argument("table", type=Path, metavar="TABLE", help="new rows, with the columns that the project used")
+    parser.add_argument("layers", type=Path, nargs="*", metavar="MORE", help="further rasters, named as those columns")
     add_list_flags(parser)
     flag = parser.add_argument_group("measuring").add_argument
     flag("--truth", metavar="COL", help="a column of true answers, such as 1 and 0")
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-    check_targets(flags.out, [flags.summary], [flags.project, flags.table])
+    check_targets(flags.out, [flags.summary], [flags.project, flags.table, *flags.layers])
     with terminal_progress() as progress:
         study = load_project(flags.project, progress.part(0, 0.05))
         if study.ranking is None:
@@ -40,7 +41,7 @@ def run(flags: Namespace) -> None:
         if warning := stages.fitted(study.ranking, progress.part(0.05, 0.3)).warning:
             warn(warning)
         listing, adjust = stages.listing(study, progress.quiet()), partial(_adjusted, flags)
-        scorer = Scorer(listing, stages, read_options(flags), adjust, progress)
+        scorer = Scorer(listing, stages, read_options(flags), adjust, progress, flags.layers)
         whole = flags.truth is not None
         scored = score_file(flags.out, scorer, flags.table, flags.top, csv_options(flags), progress.part(0.3, 1), whole)
     for note in scorer.warnings:

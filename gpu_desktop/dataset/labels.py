@@ -82,6 +82,12 @@ def describe_positives(source: LabelSource) -> str:
     return text + (f", looked up in {quoted(source.column)}" if isinstance(source, IdList) and source.column else "")
 
 
+def other_records(dataset: Dataset) -> int:
+    """Count the rows that the file of known positives has besides, as a file of several species does."""
+    source = dataset.positives
+    return max(source.origin.rows - len(source.table), 0) if isinstance(source, WholeRows | Locations) else 0
+
+
 def _match_values(table: Table, source: ColumnValues, progress: Progress) -> Labels:
     column = table.column(source.column)
     known, negative = (value_mask(column, values, progress) for values in (source.positive, source.negative))

@@ -109,9 +109,14 @@ def answer_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> T
         if name_key(column.name) in features:
             if is_named and has_words and len(values) <= 3:
                 found[column] = 0
-        elif is_named or (len(values) <= 4 and has_words) or len(values) == 2:
+        elif is_named or (len(values) <= 4 and has_words and not _holds_amounts(values)) or len(values) == 2:
             found[column] = 1 + is_named + has_words
     return max(found, key=found.__getitem__, default=None)
+
+
+def _holds_amounts(values: set[str]) -> bool:
+    """Among 225 and 270, 0 is no answer."""
+    return any(value.isdecimal() and len(value) > 1 for value in values)
 
 
 def positive_value(column: TextColumn) -> str | None:

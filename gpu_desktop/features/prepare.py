@@ -11,7 +11,7 @@ from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.additions.apply import with_additions
 from gpu_desktop.dataset.dataset import Dataset
-from gpu_desktop.dataset.labels import describe_positives, match_labels
+from gpu_desktop.dataset.labels import describe_positives, match_labels, other_records
 from gpu_desktop.dataset.matching import kept_records
 from gpu_desktop.dataset.sources import ColumnValues
 from gpu_desktop.dataset.stacking import first_of_repeats, has_references, repeats_note, stack_tables
@@ -68,6 +68,7 @@ def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
         groups=dataset.groups(table),
         places=None if places is None else np.column_stack([places.x, places.y]),
         degrees=places is not None and places.in_degrees,
+        metres=None if places is None else places.metres_in_a_unit,
         times=dataset.times(table),
         traits=dataset.traits,
         searched=_searched_records(dataset, records, notes, progress.part(0.9, 1)),
@@ -79,6 +80,11 @@ def prepare(dataset: Dataset, progress: Progress = UNWATCHED) -> Prepared:
 
 def _searched_records(dataset: Dataset, like: Records, notes: list[Note], progress: Progress) -> Records | None:
     if dataset.searched is None:
+        if others := other_records(dataset):
+            message = (
+                f"The file of known positives has {counted(others, 'other row')}. If the same search turned them up"
+            )
+            notes.append(Note("could-be-searched", f"{message}, they show where people looked (--searched)."))
         return None
     found = match_labels(dataset, dataset.searched, progress.part(0, 0.7))
     parts = [kept_records(dataset.table, np.flatnonzero(found.known))]

@@ -29,6 +29,7 @@ class TrainingSet:
     # What the expert knows of the network, as (parent, child) names of its variables.
     forbidden_arcs: tuple[tuple[str, str], ...] = ()
     required_arcs: tuple[tuple[str, str], ...] = ()
+    metres: float | None = None  # in a unit of the places, if that is known
     hashes: Hashes = field(default_factory=lambda: np.empty(0, np.uint64))  # of content, label and axes
     keys: Hashes = field(default_factory=lambda: np.empty(0, np.uint64))  # the same, but different for each copy
 

@@ -44,7 +44,7 @@ class TextColumn:
     def cells(self, rows: Ints | slice = slice(None)) -> Texts:
         return self.texts[self.codes[rows]]
 
-    def only(self, rows: Mask) -> TextColumn:
+    def only(self, rows: Mask | Ints) -> TextColumn:
         """Return the column with just these rows, and just the texts that they hold."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.texts)) > 0

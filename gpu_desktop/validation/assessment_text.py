@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from gpu_desktop.validation.assessment import TOP_SHARES, Assessment
 from gpu_desktop.validation.blocks import Blocks
 
-_KM_IN_A_DEGREE = 111.2
 _NOTICEABLE = 0.02  # in AUC
 _UNUSABLE = {
     "time": "Rows could not be held out by time: that takes two known positives and two unlabeled rows on each side "
@@ -42,7 +41,7 @@ def contrast_sentence(scheme: str, auc: float, random_auc: float, subject: str =
 def scheme_sentences(scheme: str, blocks: Blocks | None) -> list[str]:
     """Say how the rows were split, unless it was at random."""
     if blocks is not None:
-        unit, scale = (" km", _KM_IN_A_DEGREE) if blocks.degrees else (" map units", 1)
+        unit, scale = (" km", blocks.metres / 1000) if blocks.metres else (" map units", 1)
         size, gap = (f"{float(f'{length * scale:.2g}'):,.10g}{unit}" for length in (blocks.size, blocks.gap))
         return [f"Rows were held out in {len(blocks.boxes):,} blocks {size} wide, with a gap of {gap} around them."]
     if scheme == "time":

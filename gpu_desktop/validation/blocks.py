@@ -17,6 +17,7 @@ _GAPS_IN_A_BLOCK = 2.5
 _FULLEST_BLOCK = 0.6  # of the known positives, or of the unlabeled rows
 _MOST_HALVINGS = 20
 _SAMPLE = 1000
+_METRES_IN_A_DEGREE = 111_195.0
 _SIDE = 2**30  # blocks are numbered as if the grid had this many columns and rows
 
 
@@ -28,7 +29,7 @@ class Blocks:
     folds: Ints  # blocks of one fold were held out together
     size: float  # in the units of y
     gap: float
-    degrees: bool
+    metres: float | None  # in such a unit, if the coordinate system is known
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,10 @@ class Grid:
         for east, north in product((-1, 1), repeat=2):
             yield self.blocks_of(np.column_stack([places[:, 0] + east * x_gaps, places[:, 1] + north * self.gap]))
 
-    def outlines(self, blocks: Ints, folds: Ints) -> Blocks:
+    def outlines(self, blocks: Ints, folds: Ints, metres: float | None) -> Blocks:
         corners = (np.column_stack(np.divmod(blocks, _SIDE)) - _SIDE // 2) * self.size + (self.left, self.bottom)
         boxes = np.hstack([corners, corners + self.size]) / (self.x_scale, 1, self.x_scale, 1)
-        return Blocks(boxes, folds, self.size, self.gap, self.degrees)
+        return Blocks(boxes, folds, self.size, self.gap, _METRES_IN_A_DEGREE if self.degrees else metres)
 
 
 def plan_grid(training: TrainingSet) -> Grid | None:

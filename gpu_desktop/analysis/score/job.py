@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from gpu_desktop.analysis.score.shift import Shift
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.dataset.additions.apply import with_additions
+from gpu_desktop.dataset.additions.layer import with_layers
 from gpu_desktop.dataset.matching import kept_records
 from gpu_desktop.dataset.stacking import stack_tables
 from gpu_desktop.features.parsing import table_records
@@ -69,7 +70,10 @@ class Scorer:
         options: ReadOptions = GUESS_ALL,
         adjust: Adjust | None = None,
         progress: Progress = UNWATCHED,
+        layers: Sequence[Path] = (),
     ) -> None:
+        """`layers` are read at the places of the file's rows, as the further rasters of a stack are."""
+        self.layers = layers
         self.listing, self._stages, self._options, self._adjust = listing, stages, options, adjust
         self._update = stages.update_of(listing, progress.quiet())
         self._fitted = stages.fitted(listing.ranking, progress.quiet())
@@ -93,6 +97,7 @@ class Scorer:
         model = model if self._update is None else self._update.applied_to(model)
         envelope = Envelope.of(self._fitted.training.records)
         for table in read_chunks(path, self._options, progress):
+            table = with_layers(table, self.layers, self._notes, quiet)
             table, self._reading_notes = with_additions(ranking.dataset, table, quiet, self._notes), table.reading.notes
             if not self._features:
                 self._features = matching_specs(ranking, table, self._options, self._adjust)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.dataset.axes import places_of
-from gpu_desktop.dataset.matching import kept_records
 from gpu_desktop.geo.places import Places
 from gpu_desktop.tables.columns.spec import ColumnSpec
 from gpu_desktop.tables.options import Note
@@ -58,7 +57,8 @@ def number_column(name: str, values: Floats) -> TextColumn:
 
 
 def taken(column: TextColumn, rows: Ints) -> TextColumn:
-    return kept_records(Table("", (column,)), rows).columns[0]
+    kept = column.only(rows)
+    return replace(kept, codes=kept.codes.astype(code_type(len(kept.texts)), copy=False))
 
 
 def spread(column: TextColumn, entries: Ints, filler: str = "") -> TextColumn:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import numpy as np
 from gpu_desktop.base.errors import InputError, counted, listed
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.additions.frame import Added, Frame, spread
+from gpu_desktop.dataset.additions.layer_fields import field_specs, fields_table, useful_fields
 from gpu_desktop.dataset.axes import coordinate_specs, in_system_of
 from gpu_desktop.geo.georeference import Bounds
 from gpu_desktop.geo.places import Places, bounds_text, crs_name, same_crs
@@ -18,15 +20,12 @@ from gpu_desktop.geo.vectors import Features, vector_driver
 from gpu_desktop.tables.cells import distinct_names, name_key
 from gpu_desktop.tables.columns.guess import guess_columns
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
-from gpu_desktop.tables.formats.gis_columns import band_columns, band_spec, field_column, number_column
+from gpu_desktop.tables.formats.gis_columns import band_columns, band_spec, number_column
 from gpu_desktop.tables.formats.packed import check_is_file
 from gpu_desktop.tables.formats.vector import feature_notes
-from gpu_desktop.tables.options import Note, ReadOptions
+from gpu_desktop.tables.options import Note
 from gpu_desktop.tables.read import checksum
 from gpu_desktop.tables.table import Table
-
-_FEWEST_SAMPLES = 100  # so many points with measurements are a survey, and not a list of places
-_OF_THE_SHAPE = ("shapearea", "shapeleng", "shapelength", "shapelen", "area", "perimeter")
 
 
 class UnknownSystemError(InputError):
@@ -49,8 +48,9 @@ class Layer:
             wanted = {str(band.index): band.name for band in source.bands}
         else:
             stem = sheet or path.stem
-            wanted = {"": f"distance to {stem}"} if source.dimension < 2 else {}
-            wanted |= {spec.name: spec.name for spec in _useful_fields(source)}
+            unit = " (m)" if source.crs or (home.places is not None and home.places.crs) else ""
+            wanted = {"": f"distance to {stem}{unit}"} if source.dimension < 2 else {}
+            wanted |= {name: name for name in useful_fields(source)}
             wanted = wanted or {"": f"in {stem}"}
         ours = set(map(name_key, home.table.names))
         names = [
@@ -113,17 +113,16 @@ class Layer:
             found, measure = features.nearest(places, progress)
             digits = 4 - np.floor(np.log10(np.fmax(measure, 1e-9)))  # few distinct numbers take little memory
             measure = (measure * 10**digits).round() / 10**digits
-        fields = _fields_table(features)
-        specs = {spec.name: spec for spec in guess_columns(fields, ReadOptions(decimal="."))}
+        fields = fields_table(features)
+        specs = field_specs(features, fields)
+        # How far it is to a survey's nearest sample tells of the survey, not of the ground.
+        specs[""] = ColumnSpec("", Kind.NUMBER, Role.CARRIED if len(self.taken) > 1 else Role.FEATURE, decimal=".")
         columns = [
             spread(fields.column(field), found) if field else number_column("", measure) for field, _ in self.taken
         ]
         return Added(
             tuple(replace(column, name=name) for column, name in zip(columns, self.names, strict=True)),
-            tuple(
-                replace(specs[field], name=name) if field else ColumnSpec(name, Kind.NUMBER, decimal=".")
-                for field, name in self.taken
-            ),
+            tuple(replace(specs[field], name=name) for field, name in self.taken),
         )
 
     def _alignment_notes(self, source: Raster | Features, places: Places, there: Places) -> list[Note]:
@@ -150,12 +149,19 @@ class Layer:
                 message = f"{name} has another resolution ({theirs:g}, not {ours:g}). It is read at each cell's centre."
                 notes.append(Note("resampled", message))
         if isinstance(source, Features) and source.dimension == 0 and len(self.taken) > 1:
-            notes.append(Note("nearest-point", f"Each row has the measurements of the nearest point of {name}."))
+            message = f"Each row has the measurements of the nearest point of {name}. Its distance is not learned from."
+            notes.append(Note("nearest-point", message))
         return notes
 
 
-def is_layer(path: Path) -> bool:
-    return path.is_file() and bool(raster_driver(path) or vector_driver(path))
+def with_layers(table: Table, paths: Sequence[Path], notes: list[Note], progress: Progress) -> Table:
+    """Read layers for a table that is no dataset's, such as the first of a stack of rasters to score."""
+    frame = Frame(table, guess_columns(table)) if paths else Frame(table, ())
+    for path in progress.over(paths):
+        added = Layer.plan(path, None, frame, progress.quiet()).columns_for(frame, frame, progress.quiet())
+        frame = frame.with_columns(added)
+        notes += added.notes
+    return frame.table
 
 
 def _open(path: Path, sheet: str | None) -> Raster | Features:
@@ -168,20 +174,6 @@ def _open(path: Path, sheet: str | None) -> Raster | Features:
         f"{path.name} is no GeoTIFF, ASCII grid, GeoPackage, shapefile or GeoJSON, so it cannot be a layer. To add the "
         "columns of a table, join it (--join)."
     )
-
-
-def _fields_table(features: Features) -> Table:
-    return Table("", tuple(field_column(name, values) for name, values in features.fields.items()))
-
-
-def _useful_fields(features: Features) -> list[ColumnSpec]:
-    """Polygons give all that describes them, and the points of a survey their measurements."""
-    guessed = guess_columns(_fields_table(features), ReadOptions(decimal=".")) if features.fields else ()
-    specs = [spec for spec in guessed if spec.role is Role.FEATURE and name_key(spec.name) not in _OF_THE_SHAPE]
-    if features.dimension == 2:
-        return specs
-    is_survey = features.dimension == 0 and len(features.shapes) >= _FEWEST_SAMPLES
-    return [spec for spec in specs if is_survey and spec.kind is Kind.NUMBER]
 
 
 def _widened(bounds: Bounds, places: Places) -> Bounds:

@@ -20,7 +20,7 @@ from gpu_desktop.validation.measures import Standings
 
 FIELDS: dict[type, str] = {
     Assessment: "scheme auc random_auc captured known effective_known blocks unusable clusters outside on_grid",
-    Blocks: "boxes folds size gap degrees",
+    Blocks: "boxes folds size gap metres",
     DensityView: "variables components known_likelihoods unlabeled_likelihoods cut",
     Variable: "name column states ordered cuts kind",
     Component: "network weight arcs",

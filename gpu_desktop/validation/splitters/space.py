@@ -35,7 +35,7 @@ class SpaceSplitter(Splitter):
 
     def blocks(self, training: TrainingSet, count: int) -> Blocks:
         layout = _Layout.of(training, count)
-        return layout.grid.outlines(layout.blocks, layout.folds)
+        return layout.grid.outlines(layout.blocks, layout.folds, training.metres)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from gpu_desktop.analysis.score.job import Scored, Scorer
 from gpu_desktop.base.errors import counted
 from gpu_desktop.base.files import check_target
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.dataset.opening import split_off_layers
 from gpu_desktop.export.candidates import write_candidates, write_decisions
 from gpu_desktop.export.report import write_report
 from gpu_desktop.export.scores import score_file
@@ -24,7 +25,7 @@ from gpu_desktop.gui.steps.candidates.pdf_report import write_pdf_report
 from gpu_desktop.gui.steps.candidates.scored_window import ScoredWindow
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
 from gpu_desktop.gui.widgets.controls import button
-from gpu_desktop.gui.widgets.dialogs import ask, ask_open, ask_save
+from gpu_desktop.gui.widgets.dialogs import ask, ask_open_several, ask_save
 from gpu_desktop.gui.widgets.layout import row
 from gpu_desktop.tables.options import Note
 
@@ -72,15 +73,19 @@ class Outputs(QWidget):
         export(self, self._session, "report", _REPORTS, write)
 
     def score_table(self) -> None:
-        source = ask_open(self, "Choose the table to score") if self._may_use_list() else None
-        if source is not None:
-            self._session.with_model(lambda _: self._score(source))
+        paths = ask_open_several(self, "Choose the table, or the rasters, to score") if self._may_use_list() else []
+        if paths:
+            tables, layers = split_off_layers(paths)
+            if len(tables) > 1:
+                self._session.refuse("Choose one table to score. Only rasters can be chosen together.")
+            else:
+                self._session.with_model(lambda _: self._score(tables[0], layers))
 
-    def _score(self, source: Path) -> None:
+    def _score(self, source: Path, layers: list[Path]) -> None:
         session, study, stages = self._session, self._session.study, self._session.stages
 
         def work(progress: Progress) -> tuple[Listing, Scored | None]:
-            scorer = Scorer(stages.listing(study, progress.quiet()), stages, progress=progress)
+            scorer = Scorer(stages.listing(study, progress.quiet()), stages, progress=progress, layers=layers)
             return scorer.listing, scorer.whole(source, progress)
 
         def done(result: tuple[Listing, Scored | None]) -> None:

@@ -50,7 +50,10 @@ def likely_label(dataset: Dataset) -> str:
 def has_label_column(dataset: Dataset) -> bool:
     """Tell whether any column could say what is known; in a table of IDs and measurements, none does."""
     name = likely_label(dataset)
-    return dataset.spec(name).role is Role.LABEL or len(dataset.table.column(name).texts) <= _FEW_VALUES
+    is_layer = name in dataset.added_names or dataset.table.reading.format == "raster"  # its classes are conditions
+    return dataset.spec(name).role is Role.LABEL or (
+        not is_layer and len(dataset.table.column(name).texts) <= _FEW_VALUES
+    )
 
 
 def count_values(cells: TextColumn, search: str, ticked: set[str], progress: Progress) -> Values:
