@@ -24,6 +24,7 @@ MARKER_LOOKS = {
 }
 LABEL_SIZE = 22, 15
 _MOST_LABELS = 12
+_ROOM_FOR_A_LABEL = 8000  # pixels of mapped ground; more labels would hide a small map
 _RADII = 1.8, 4.0
 
 
@@ -83,10 +84,12 @@ def _labelled(surface: Surface, view: Viewport) -> dict[int, Floats]:
     half_cell = np.array(surface.places.grid.cell_size) / 2 if surface.places.grid else np.zeros(2)
     boxes = surface.scene.targets.boxes(surface.places) + np.append(-half_cell, half_cell)
     rectangles = view.rectangles(boxes) + np.array([-3, -3, 3, 3])
+    ground = view.rectangles(np.array([surface.bounds]))[0].clip(0, (view.width, view.height) * 2)
+    most = np.clip(np.prod(ground[2:] - ground[:2]) // _ROOM_FOR_A_LABEL, 3, _MOST_LABELS)
     chosen: dict[int, Floats] = {}
     for at in np.flatnonzero(_overlap(rectangles, view))[: 4 * _MOST_LABELS].tolist():
         has_room = all((np.abs(rectangles[at, :2] - other[:2]) > LABEL_SIZE).any() for other in chosen.values())
-        if has_room and len(chosen) < _MOST_LABELS:
+        if has_room and len(chosen) < most:
             chosen[at + 1] = rectangles[at]
     return chosen
 

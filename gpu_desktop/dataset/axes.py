@@ -30,7 +30,7 @@ def places_of(table: Table, specs: Sequence[ColumnSpec], crs: str | None = None)
     where = table.reading.georeference
     if where is not None and (where.x, where.y) == (pair[0].name, pair[1].name):
         return Places(x, y, crs or where.crs, where.grid)
-    is_degrees = is_longitude(pair[0].name) and could_be_degrees(x, y)
+    is_degrees = (is_longitude(pair[0].name) or is_longitude(pair[1].name)) and could_be_degrees(x, y)
     return Places(x, y, crs or (DEGREES if is_degrees else None))
 
 
@@ -63,9 +63,8 @@ def place_notes(table: Table, specs: Sequence[ColumnSpec], crs: str | None) -> I
     placed = places.take(places.is_placed)
     is_named_across = is_latitude(pair[0].name) or is_longitude(pair[1].name)
     is_degrees = is_longitude(pair[0].name) or places.in_degrees
-    if is_named_across or (
-        is_degrees and not could_be_degrees(placed.x, placed.y) and could_be_degrees(placed.y, placed.x)
-    ):
+    fits, fits_swapped = could_be_degrees(placed.x, placed.y), could_be_degrees(placed.y, placed.x)
+    if fits_swapped and (is_named_across or (is_degrees and not fits)):  # values overrule names
         message = (
             f"{x} and {y} seem to be swapped: x is the longitude, and y the latitude, which ends at 90 (--x, --y)."
         )

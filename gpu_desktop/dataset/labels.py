@@ -8,6 +8,7 @@ import numpy as np
 from gpu_desktop.base.arrays import Ints, Mask
 from gpu_desktop.base.errors import InputError, counted, listed, quoted
 from gpu_desktop.base.progress import UNWATCHED, Progress
+from gpu_desktop.dataset.axes import coordinate_specs
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.id_lists import Lookup, Mismatch, explain_mismatch, id_notes
 from gpu_desktop.dataset.locations import locate
@@ -154,16 +155,18 @@ def _match_rows(table: Table, specs: Sequence[ColumnSpec], source: WholeRows, pr
     _check_formats(second, used if source.is_complete else ())
     matches = match_records(second, table, specs, progress=progress)
     is_named, has_name = _by_id(table, second, name, matches.guesses, progress)
-    rows = np.where(matches.tied | is_named, matches.guesses, matches.rows)
+    # Among thousands of unrelated rows, some share a few cells with any record. Only equal ones can stand for it.
+    telling = [*used, *(coordinate_specs(specs) or ())]
+    is_other = matches.differing(spec.name for spec in telling)
+    rows = np.where((matches.tied & ~is_other) | is_named, matches.guesses, matches.rows)
     names = np.array(record_names(second, name), dtype=object)
-    differs = np.logical_or.reduce(
-        [is_named & ~matches.tied, *(matches.differences.get(spec.name, rows < -1) for spec in used)]
-    )
+    differs = (is_named & ~matches.tied) | matches.differing(spec.name for spec in used)
     notes = list(source.origin.notes)
     if len(changed := names[differs & (rows >= 0)]):
         message = f"{second.name} has other cells for {listed(changed)}. Those in {table.name} are used."
         notes.append(Note("rows-differ", message, warning=True))
-    if len(unsure := names[matches.unsure & (rows < 0) & has_name]):
+    is_elsewhere = matches.differing(spec.name for spec in coordinate_specs(specs) or ())
+    if len(unsure := names[matches.unsure & (rows < 0) & has_name & ~is_elsewhere]):
         message = (
             f"{counted(len(unsure), 'row')} of {second.name} may be in {table.name} with other cells or under another "
             f"number, and were not matched: {listed(unsure)}. To go by their IDs alone, name that column (--lookup)."

@@ -30,6 +30,7 @@ _CAPTION = re.compile(r"(\D*[ _])?(id|name|gene|symbol|protein|sample|entry|acce
 _ANSWER_NAME = re.compile(r"label|class|known|positive|status|confirm|outcome|result|decision|verdict|includ", re.I)
 YES = {"yes", "y", "true", "1", "x", "confirmed", "positive", "included", "include", "relevant", "ja", "oui", "si"}
 _NO = {"no", "n", "false", "0", "rejected", "negative", "excluded", "exclude", "irrelevant", "nein", "non"}
+_SPECIES_NAMES = ("species", "speciesname", "spid", "scientificname", "taxon", "taxonname")
 _SAMPLE = 200
 
 
@@ -62,7 +63,7 @@ def positives_in(second: Table, dataset: Dataset, where: Where, lookup: str | No
     table, specs = dataset.table, dataset.columns
     reading, chosen = second.reading, _narrowed(second, where)
     notes = [replace(note, message=f"{second.name}: {note.message}") for note in reading.warnings]
-    if not where and (answers := answer_column(second, table, specs)):
+    if not where and (answers := species_column(second) or answer_column(second, table, specs)):
         notes.append(_answers_note(second, answers))
     origin = Origin(reading.options.sheet, where, len(second), reading.sha256, tuple(notes))
     shared = aligned(chosen, dataset.own_table)
@@ -114,6 +115,12 @@ def answer_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> T
     return max(found, key=found.__getitem__, default=None)
 
 
+def species_column(second: Table) -> TextColumn | None:
+    """Find the column of a file that holds the records of several species."""
+    named = (column for column in second.columns if name_key(column.name) in _SPECIES_NAMES)
+    return next((column for column in named if 1 < len(column.texts) < len(second) / 2), None)
+
+
 def _holds_amounts(values: set[str]) -> bool:
     """Among 225 and 270, 0 is no answer."""
     return any(value.isdecimal() and len(value) > 1 for value in values)
@@ -125,6 +132,7 @@ def positive_value(column: TextColumn) -> str | None:
 
 def _answers_note(second: Table, column: TextColumn) -> Note:
     counts = ", ".join(f"{count:,} {quoted(text)}" for text, count in zip(column.texts, column.counts(), strict=True))
+    counts = counts if len(column.texts) <= 12 else f"{len(column.texts):,} different values"
     flag = quoted(f"{column.name}={positive_value(column) or 'VALUE'}")
     message = (
         f"All {len(second):,} rows of {second.name} are taken as known positives, though its column "

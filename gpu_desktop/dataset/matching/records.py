@@ -1,6 +1,6 @@
 """Finding records in a table, and saying how that went."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -32,7 +32,12 @@ class Matches:
 
     @property
     def changed(self) -> Mask:
-        return (self.rows >= 0) & np.logical_or.reduce([np.zeros_like(self.tied), *self.differences.values()])
+        return (self.rows >= 0) & self.differing(self.differences)
+
+    def differing(self, names: Iterable[str]) -> Mask:
+        """Return the records whose row or guess has another value in any of these columns."""
+        found = (self.differences[name] for name in names if name in self.differences)
+        return np.logical_or.reduce([np.zeros_like(self.tied), *found])
 
     def summary(self) -> str:
         """Return, say, '41 matched (3 with changes in "depth"), 2 unsure, 1 not found'."""

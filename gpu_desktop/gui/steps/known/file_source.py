@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gpu_desktop.base.errors import counted, quoted
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.positives_file import FileSource as FromFile
-from gpu_desktop.dataset.positives_file import positives_in, read_second_table
+from gpu_desktop.dataset.positives_file import positives_in, read_second_table, species_column
 from gpu_desktop.dataset.sources import IdList, Locations, Where, WholeRows
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
@@ -85,8 +85,9 @@ class FileSource(QWidget):
                 self.where_column.offer(
                     {None: "all its rows"} | {each: f"rows whose {each.name} is" for each in columns}
                 )
-                self.where_column.setCurrentIndex(0)
-                self.where_value.hide()
+                species = species_column(second)
+                self.where_column.show_value(species if species in columns else None)
+                self._show_values()
             self._show(name, source)
             self.chosen.emit()
 
@@ -94,11 +95,14 @@ class FileSource(QWidget):
         self._session.worker.start(Job("Finding the known positives", work, done, key="positives"))
 
     def _offer_values(self) -> None:
+        self._show_values()
+        if self.where_column.value is None:
+            self._narrow()
+
+    def _show_values(self) -> None:
         cells = self.where_column.value
         self.where_value.setVisible(cells is not None)
-        if cells is None:
-            self._narrow()
-        else:
+        if cells is not None:
             counts = sorted(zip(cells.texts.tolist(), cells.counts().tolist(), strict=True))
             self.where_value.offer({text: f"{text[:80]}  ({count:,})" for text, count in counts if text.strip()})
             self.where_value.show_value(None)
