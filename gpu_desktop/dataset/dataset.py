@@ -111,7 +111,8 @@ class Dataset:
 
     def notes(self) -> tuple[Note, ...]:
         """On the table as a whole; `column_notes` has those on its columns."""
-        return *self.table.reading.notes, *self.added_notes, *place_notes(self.table, self.columns, self.crs)
+        notes = *self.table.reading.notes, *self.added_notes, *place_notes(self.table, self.columns, self.crs)
+        return tuple(dict.fromkeys(notes))
 
     def groups(self, table: Table) -> Ints | None:
         """Number the rows of `table`, which has our columns, by group. Rows without one are not thereby related."""

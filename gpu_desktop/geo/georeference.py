@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gpu_desktop.base.arrays import Floats, Ints
 
 Bounds = tuple[float, float, float, float]  # least x and y, then greatest
+_POINTS_AT_ONCE = 50_000  # so many stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,16 @@ class Grid:
         import numpy as np
 
         a, b, c, d, e, f = self.transform
+        x, y = np.broadcast_arrays(x, y)
+        cells, step = np.empty(x.shape, dtype=np.int64), max(_POINTS_AT_ONCE * len(x) // max(x.size, 1), 1)
         with np.errstate(invalid="ignore"):
-            columns = np.floor((e * (x - c) - b * (y - f)) / (a * e - b * d))
-            rows = np.floor((a * (y - f) - d * (x - c)) / (a * e - b * d))
-            inside = (columns >= 0) & (columns < self.width) & (rows >= 0) & (rows < self.height)
-            return np.where(inside, rows * self.width + columns, -1).astype(np.int64)
+            for start in range(0, len(x), step):
+                east, north = x[start : start + step] - c, y[start : start + step] - f
+                columns = np.floor((e * east - b * north) / (a * e - b * d))
+                rows = np.floor((a * north - d * east) / (a * e - b * d))
+                inside = (columns >= 0) & (columns < self.width) & (rows >= 0) & (rows < self.height)
+                cells[start : start + step] = np.where(inside, rows * self.width + columns, -1)
+        return cells
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ TOP_SHARES = (0.01, 0.05, 0.1)
 _RANDOM_FOLDS = 5
 _ENOUGH_KNOWN = 150  # to test on random folds
 _MOST_TESTED = 10_000
+_MOST_LEARNED = 200_000  # more than any method takes, and few enough to copy
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ def assess(learn: Learner, training: TrainingSet, held_out: HeldOut, seed: int, 
         unusable=tuple(name for name, values in axes.items() if values is not None and name != splitter.name),
         clusters=_clusters(training),
         outside=outside_their_folds(training.records, splitter.split(training, folds, seed)) if is_placed else None,
-        on_grid=training.places is not None and Places(*training.places[training.unlabeled].T).grid is not None,
+        on_grid=training.places is not None and _is_grid(training),
     )
 
 
@@ -76,12 +77,21 @@ def measured_auc(training: TrainingSet, scores: Floats) -> tuple[float, float]:
 
 def random_auc(learn: Learner, training: TrainingSet, seed: int, progress: Progress) -> float:
     """Measure the same rows on random folds, and on no more of those than it takes."""
+    measured = splitter_for(training).measured(training)
+    if len(training) > _MOST_LEARNED:
+        rows = training.sample_rows(_MOST_LEARNED, _MOST_LEARNED, seed)
+        training, measured = training.take(rows), measured[rows]
     sampled = np.zeros(len(training), dtype=bool)
-    sampled[training.sample_rows(_MOST_TESTED, _MOST_TESTED, seed, splitter_for(training).measured(training))] = True
+    sampled[training.sample_rows(_MOST_TESTED, _MOST_TESTED, seed, measured)] = True
     wanted = ceil(_RANDOM_FOLDS * _ENOUGH_KNOWN / (sampled & training.known).sum())
     splits = [Split(train, test & sampled) for train, test in RandomSplitter().split(training, _RANDOM_FOLDS, seed)]
     scores = cross_fit(learn, training, splits[:wanted], seed, progress).scores
     return auc(*(scores[side & ~np.isnan(scores)] for side in (training.known, training.unlabeled)))
+
+
+def _is_grid(training: TrainingSet) -> bool:
+    assert training.places is not None
+    return Places(*(axis[training.unlabeled] for axis in training.places.T)).grid is not None
 
 
 def _clusters(training: TrainingSet) -> Ints | None:

@@ -16,7 +16,8 @@ def assign_folds(strata: np.ndarray, count: int, seed: int, groups: Ints | None 
     random = np.random.default_rng(seed)
     strata = np.asarray(strata).astype(np.int8)
     if groups is not None:
-        return _deal_groups(strata, count, random, groups)
+        groups = pd.factorize(groups)[0]  # by the order of these rows, not of the file's
+        return deal_groups(np.bincount(groups), np.bincount(groups, weights=strata == 1), count, seed)[groups]
     folds = np.empty(len(strata), dtype=np.int8)
     dealt = 0
     for stratum in range(int(strata.max()) + 1):
@@ -37,18 +38,15 @@ def inner_folds(strata: np.ndarray, count: int, seed: int, groups: Ints | None =
     return [folds == fold for fold in np.unique(folds)]
 
 
-def _deal_groups(strata: Ints, count: int, random: np.random.Generator, groups: Ints) -> Ints:
+def deal_groups(sizes: Ints, marked: np.ndarray, count: int, seed: int) -> Ints:
     """Deal the groups richest in marked rows first, back and forth, which evens out both marked rows and sizes."""
-    groups = pd.factorize(groups)[0]  # by the order of these rows, not of the file's
-    sizes = np.bincount(groups)
-    marked = np.bincount(groups, weights=strata == 1)
     if np.count_nonzero(marked) < 2:
         raise InputError(
             "All known positives are in one group, so none can be held out to test on. "
             "Choose a finer group column, or none."
         )
-    order = np.lexsort((random.random(len(sizes)), -sizes, -marked))
+    order = np.lexsort((np.random.default_rng(seed).random(len(sizes)), -sizes, -marked))
     turn = np.arange(len(order)) % (2 * count)
     fold_of_group = np.empty(len(sizes), dtype=np.int8)
     fold_of_group[order] = np.minimum(turn, 2 * count - 1 - turn)
-    return fold_of_group[groups]
+    return fold_of_group

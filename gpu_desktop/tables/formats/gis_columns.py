@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from gpu_desktop.base.arrays import Ints
-from gpu_desktop.base.errors import quoted
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.geo.rasters import Band, Raster
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
@@ -27,12 +26,8 @@ def number_column(name: str, values: np.ndarray, notes: list[Note] | None = None
         and len(pd.unique(values[: 5 * _MOST_DISTINCT])) > _MOST_DISTINCT
     ):
         values = _rounded(values)
-        notes.append(
-            Note(
-                "rounded",
-                f"The values of {quoted(name)} were rounded, by at most 1/{_LEVELS:,} of their spread or size.",
-            )
-        )
+        message = f"The values of a very large raster are rounded, by at most 1/{_LEVELS:,} of their spread or size."
+        notes.append(Note("rounded", message))
     codes, distinct = pd.factorize(values, use_na_sentinel=False)
     texts = ["" if text == "nan" else text.removesuffix(".0") for text in (distinct + 0).astype(str).tolist()]
     return TextColumn(name, codes.astype(code_type(len(texts))), np.array(texts, dtype=object))

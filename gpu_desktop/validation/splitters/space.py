@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from gpu_desktop.base.arrays import Floats, Ints
+from gpu_desktop.base.parallel import blocks
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.validation.blocks import Blocks, Grid, plan_grid
-from gpu_desktop.validation.folds import assign_folds
+from gpu_desktop.validation.folds import deal_groups
 from gpu_desktop.validation.splitters.base import Split, Splitter, can_learn, without_tested_groups
 
 _NARROWINGS = (1.0, 0.5, 0.25, 0.1, 0.0)  # of the gap, tried in turn
 _LEAST_KEPT = 0.3  # of the known positives outside the test blocks, once the gap has taken its share
+_ROWS_AT_ONCE = 200_000
+_layouts: WeakKeyDictionary[TrainingSet, dict[int, _Layout]] = WeakKeyDictionary()
 
 
 class SpaceSplitter(Splitter):
@@ -30,8 +34,7 @@ class SpaceSplitter(Splitter):
 
     def clusters(self, training: TrainingSet) -> Ints:
         """Blocks as wide as the clumps call for, even where those held out had to be smaller."""
-        grid, places = _grid_and_places(training)
-        return _numbered(grid.unhalved().blocks_of(places), training)[0]
+        return _numbered(_grid_and_places(training)[0].unhalved(), training)[0]
 
     def blocks(self, training: TrainingSet, count: int) -> Blocks:
         layout = _Layout.of(training, count)
@@ -47,22 +50,35 @@ class _Layout:
 
     @classmethod
     def of(cls, training: TrainingSet, count: int) -> _Layout:
+        """The fit, its assessment and the map all ask, and millions of rows take seconds."""
+        kept = _layouts.setdefault(training, {})
+        if count not in kept:
+            kept[count] = cls._planned(training, count)
+        return kept[count]
+
+    @classmethod
+    def _planned(cls, training: TrainingSet, count: int) -> _Layout:
         grid, places = _grid_and_places(training)
-        units, blocks = _numbered(grid.blocks_of(places), training)
-        order = np.argsort(units, kind="stable")
-        folds = np.empty(len(training), dtype=np.int8)
-        folds[order] = assign_folds(training.known[order], count, 0, units[order])
-        of_blocks = folds[order[np.searchsorted(units[order], np.arange(len(blocks)))]]
-        tests = [folds == fold for fold in np.unique(folds)]
+        units, filled = _numbered(grid, training)
+        of_units = deal_groups(
+            np.bincount(units), np.bincount(units[training.known], minlength=units.max() + 1), count, 0
+        )
+        folds, of_blocks = of_units[units], of_units[: len(filled)]
+        tests = {int(fold): folds == fold for fold in np.unique(of_units)}
+        bits, index = np.append(1 << of_blocks.astype(np.int64), 0), pd.Index(filled)
         for share in _NARROWINGS:
             narrowed = replace(grid, gap=share * grid.gap)
-            near = np.zeros(len(training), dtype=np.int64)  # a bit for each fold that has a block within the gap
-            for neighbours in narrowed.blocks_near(places):
-                near |= np.append(1 << of_blocks.astype(np.int64), 0)[pd.Index(blocks).get_indexer(neighbours)]
-            splits = [Split(~test & (near >> int(folds[test.argmax()]) & 1 == 0), test) for test in tests]
+            splits = [Split(np.empty_like(test), test) for test in tests.values()]
+            for rows in blocks(len(training), _ROWS_AT_ONCE):
+                # A bit for each fold that has a block within the gap.
+                near = np.bitwise_or.reduce(
+                    [bits[index.get_indexer(each)] for each in narrowed.blocks_near(places[rows])]
+                )
+                for fold, (train, test) in zip(tests, splits, strict=True):
+                    train[rows] = ~test[rows] & (near >> fold & 1 == 0)
             if all(_keeps_enough(training, split) for split in splits):
                 break
-        return cls(narrowed, blocks, of_blocks, splits)
+        return cls(narrowed, filled, of_blocks, splits)
 
 
 def _grid_and_places(training: TrainingSet) -> tuple[Grid, Floats]:
@@ -71,10 +87,12 @@ def _grid_and_places(training: TrainingSet) -> tuple[Grid, Floats]:
     return grid, training.places
 
 
-def _numbered(blocks: Ints, training: TrainingSet) -> tuple[Ints, Ints]:
+def _numbered(grid: Grid, training: TrainingSet) -> tuple[Ints, Ints]:
     """Number the blocks that hold a row. After them, each row without a place stands alone."""
-    placed, units = blocks >= 0, np.empty(len(blocks), dtype=np.int64)
-    units[placed], distinct = pd.factorize(blocks[placed], sort=True)
+    assert training.places is not None
+    of_rows = np.concatenate([grid.blocks_of(training.places[rows]) for rows in blocks(len(training), _ROWS_AT_ONCE)])
+    placed, units = of_rows >= 0, np.empty(len(of_rows), dtype=np.int32)
+    units[placed], distinct = pd.factorize(of_rows[placed], sort=True)
     units[~placed] = len(distinct) + np.argsort(np.argsort(training.keys[~placed]))
     return units, distinct
 
