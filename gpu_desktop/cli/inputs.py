@@ -58,7 +58,7 @@ def dataset_from_flags(flags: Namespace, progress: Progress) -> Dataset:
         parse_crs(flags.crs)
         dataset = replace(dataset, crs=flags.crs)
     dataset = _as_flagged(dataset, flags, dataset.table.names, is_own=True)
-    for plan in progress.part(0.7, 0.9).over(planned_additions(flags, layers)):
+    for plan in progress.stage("Adding columns", 0.7, 0.9).over(planned_additions(flags, layers)):
         addition = plan(dataset, progress.quiet())
         dataset = _as_flagged(add(dataset, addition, progress.quiet()), flags, addition.names)
     for name in (*flagged_columns(flags), *flags.ignore, *_roles(flags).values()):

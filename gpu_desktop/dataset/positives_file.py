@@ -63,7 +63,7 @@ def positives_in(second: Table, dataset: Dataset, where: Where, lookup: str | No
     table, specs = dataset.table, dataset.columns
     reading, chosen = second.reading, _narrowed(second, where)
     notes = [replace(note, message=f"{second.name}: {note.message}") for note in reading.warnings]
-    if not where and (answers := species_column(second) or answer_column(second, table, specs)):
+    if not where and (answers := dividing_column(second, table, specs)):
         notes.append(_answers_note(second, answers))
     origin = Origin(reading.options.sheet, where, len(second), reading.sha256, tuple(notes))
     shared = aligned(chosen, dataset.own_table)
@@ -99,6 +99,22 @@ def searched_in(second: Table, dataset: Dataset, progress: Progress) -> FileSour
     return replace(source, origin=replace(source.origin, notes=()))
 
 
+def dividing_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> TextColumn | None:
+    """Find a column by which the file may have to be narrowed, as not all of its rows are of one kind."""
+    return species_column(second) or answer_column(second, table, specs) or _topic_column(second, table)
+
+
+def _topic_column(second: Table, table: Table) -> TextColumn | None:
+    """In a list of all genes with all their diseases, the IDs repeat, each time with another disease."""
+    fitting = (
+        each for each in second.columns if table.find(each.name) is None and 1 < len(each.texts) < len(second) / 4
+    )
+    topic = min(fitting, key=lambda each: len(each.texts), default=None)
+    if topic is None or any(len(each.texts) > 0.95 * len(second) for each in second.columns):
+        return None
+    return topic
+
+
 def answer_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> TextColumn | None:
     """Find a column that seems to say which of the file's rows are positive, as one of yes and no does."""
     features = {name_key(spec.name) for spec in specs if spec.is_feature}
@@ -110,7 +126,7 @@ def answer_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) -> T
         if name_key(column.name) in features:
             if is_named and has_words and len(values) <= 3:
                 found[column] = 0
-        elif is_named or (len(values) <= 4 and has_words and not _holds_amounts(values)) or len(values) == 2:
+        elif is_named or (not _holds_amounts(values) and len(values) <= (4 if has_words else 2)):
             found[column] = 1 + is_named + has_words
     return max(found, key=found.__getitem__, default=None)
 

@@ -150,6 +150,8 @@ def write_features(
     kinds = {shape.geom_type for shape in shapes if shape is not None}
     taken = {name.casefold() for name in fields}  # a GeoPackage keeps two columns of its own
     own = {option: name + "_" * (name in taken) for option, name in (("FID", "fid"), ("GEOMETRY_NAME", "geom"))}
+    # GeoJSON can hold only a code, for which one that computes the same will do.
+    code = crs and parse_crs(crs).to_epsg(100 if driver == "GPKG" else 70)
     pyogrio.raw.write(
         written := BytesIO(),
         shapely.to_wkb(shapes),
@@ -158,7 +160,7 @@ def write_features(
         layer=layer,
         driver=driver,
         geometry_type=kinds.pop() if len(kinds) == 1 else "Unknown",
-        crs=crs and (f"EPSG:{code}" if (code := parse_crs(crs).to_epsg()) else crs),
+        crs=f"EPSG:{code}" if code else crs,
         dataset_options={"VERSION": "1.3"} if driver == "GPKG" else None,  # older GIS programs warn of 1.4
         layer_options=own if driver == "GPKG" else None,
     )

@@ -75,7 +75,7 @@ def test_polygons_give_their_classes_but_not_the_codes_of_those(grid, tmp_path):
     fields = {"ROCK": [21, 21, 34, 34] * 2, "ROCK_": ["tuff", "tuff", "marl", "marl"] * 2, "dip": [5.5, 7.5] * 4}
     dataset = layered(grid, vector(tmp_path / "rocks.gpkg", boxes, **fields))
     assert dataset.added_names == ("ROCK_", "dip")
-    assert cells(dataset, "ROCK_") == ["tuff", "marl"] * 2 + [""] * 4
+    assert cells(dataset, "ROCK_") == ["tuff", "marl"] * 2 + [""] * 4 and "4 rows lie" in dataset.added_notes[0].message
 
 
 def test_a_survey_gives_its_measurements_but_neither_its_coordinates_nor_its_dates(grid, tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gpu_desktop.base.arrays import Mask
 from gpu_desktop.base.errors import InputError, counted, listed
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.additions.frame import Added, Frame, spread
@@ -90,8 +91,8 @@ class Layer:
             added = self._from_raster(source, there, notes, progress.part(0.4, 1))
         else:
             notes += [note for note in feature_notes(self.path, source, self.sheet) if note.code != "no-crs"]
-            added = self._from_features(source, there, progress.part(0.4, 1))
-        if outside := int((~inside & places.is_placed).sum()) * (not is_distance):
+            added, inside = self._from_features(source, there, progress.part(0.4, 1))
+        if outside := int((~inside & places.is_placed).sum()):
             message = f"{counted(outside, 'row lies', 'rows lie')} outside {self.path.name}; those cells are empty."
             notes.append(Note("layer-outside", message, warning=True))
         crs = None if places.crs else source.crs if there is places else "EPSG:4326"
@@ -103,7 +104,8 @@ class Layer:
         columns = band_columns(raster, self.names, raster.grid.cells(places.x, places.y), notes, progress)
         return Added(tuple(columns), tuple(map(band_spec, self.names, raster.bands)))
 
-    def _from_features(self, features: Features, places: Places, progress: Progress) -> Added:
+    def _from_features(self, features: Features, places: Places, progress: Progress) -> tuple[Added, Mask]:
+        """Return also the rows that got a value."""
         if gone := [field for field, _ in self.taken if field and field not in features.fields]:
             raise InputError(f"{self.path.name} no longer has {listed(gone)}. Remove the layer, and add it again.")
         if features.dimension == 2:
@@ -120,10 +122,11 @@ class Layer:
         columns = [
             spread(fields.column(field), found) if field else number_column("", measure) for field, _ in self.taken
         ]
-        return Added(
+        added = Added(
             tuple(replace(column, name=name) for column, name in zip(columns, self.names, strict=True)),
             tuple(replace(specs[field], name=name) for field, name in self.taken),
         )
+        return added, found >= 0 if self.taken[-1][0] else np.isfinite(measure)
 
     def _alignment_notes(self, source: Raster | Features, places: Places, there: Places) -> list[Note]:
         name, notes = self.path.name, []

@@ -23,7 +23,7 @@ class MapCard(Card):
         self._session = session
         self.canvas = canvas = MapCanvas(session.lookups)
         self.targets_button = button("Targets", icon="target", tip="List groups of neighbouring top rows.")
-        self.enlarge_button = button("Enlarge", tip="Give the map the room of the list.")
+        self.enlarge_button = button("Enlarge", tip="Give the map more room.")
         for each in (self.targets_button, self.enlarge_button):
             each.setCheckable(True)
         show = button("Show", tip="Choose what is drawn over the scores.")

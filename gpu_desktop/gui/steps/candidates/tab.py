@@ -68,6 +68,7 @@ class CandidatesTab(Tab):
             (keys.Find, self.search_bar.search.setFocus),
         ):
             QShortcut(key, self, action)
+        self.map.card.enlarge_button.toggled.connect(self.verdict.setHidden)
         table.started_over.connect(self._start_over)
         self.row_card.explained.connect(self.focus_view.show_reasons)
         self.tools.focus_wanted.connect(self.read)

@@ -31,7 +31,7 @@ from gpu_desktop.tables.options import ENCODINGS, NO_HEADER, SEPARATORS, Note, R
 
 COLUMNS, ROWS, NOTES = range(3)
 _SIDE_WIDTH = 380
-_FIELD_WIDTHS = (216, 120, 120, 76, 124)
+_FIELD_WIDTHS = (204, 120, 120, 88, 124)
 _MOST_NOTES = 100
 
 
