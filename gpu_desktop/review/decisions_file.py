@@ -15,16 +15,18 @@ from gpu_desktop.dataset.matching.cells import aligned
 from gpu_desktop.dataset.matching.identifiers import counter_columns
 from gpu_desktop.review.log import Decision, Mark, MissingRecord, Record, Route
 from gpu_desktop.review.placing import as_records
+from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.read import read_table
 from gpu_desktop.tables.table import Table, TextColumn
 
 _FIELDS = ("decision", "note", "time", "reviewer", "route")
 _EXPORTED = (*_FIELDS, "row", "record", "rank", "score", "probability", "reasons", "status", "expected_value")
+_EVERY_ROW = ReadOptions(footer_rows=0, keep_rows=True)  # rows typed in below an export have few cells, but count
 
 
 def read_decisions(path: Path, dataset: Dataset, progress: Progress = UNWATCHED) -> list[Decision]:
     """Records that the table lacks, or may have under other cells, come back as a `MissingRecord`."""
-    file = read_table(path, progress=progress.part(0, 0.5))
+    file = read_table(path, _EVERY_ROW, progress.part(0, 0.5))
     ours, theirs = _split_columns(file, dataset.own_table)
     if "decision" not in ours:
         raise InputError(

@@ -45,3 +45,8 @@ def check_fit_and_names(tab):
         for control in tab.findChildren(kind):
             if control.isVisible() and not isinstance(control, QHeaderView) and control.focusPolicy() != Qt.NoFocus:
                 assert control.accessibleName(), control
+
+
+def tick(value_list, value):
+    (item,) = value_list.items.findItems(f"{value}  (", Qt.MatchFlag.MatchStartsWith)
+    item.setCheckState(Qt.CheckState.Checked)

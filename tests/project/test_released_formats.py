@@ -40,7 +40,7 @@ def test_the_table_and_how_it_was_read_come_back(study):
     assert (dataset.id_column, dataset.truth_column, len(dataset.positives.ids)) == ("name", "truth", 20)
 
 
-def test_the_settings_and_results_come_back(study):
+def test_the_settings_and_results_come_back(tmp_path, study):
     settings, ranking = study.settings, study.ranking
     assert (settings.method, settings.options, settings.seed) == ("gpu-bn", {"binning": "width"}, 3)
     assert settings.required_arcs == (("size", "colour"),)
@@ -50,7 +50,7 @@ def test_the_settings_and_results_come_back(study):
     assert (first.value, first.standing) == ("13,65", "high")
     assert [method.name for method in study.comparison.methods] == ["pnb", "naive"]
     assert (study.own_share, study.budget, study.ranking_is_stale) == (0.25, 30, False)
-    assert "R0055" in report_page(listed(study))
+    assert "R0055" in report_page(tmp_path / "report.html", listed(study))
 
 
 def test_the_decisions_find_their_rows(study):

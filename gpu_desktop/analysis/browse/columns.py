@@ -11,6 +11,7 @@ from gpu_desktop.base.arrays import Floats, Ints, Mask, Texts
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.features.terms import split_terms
 from gpu_desktop.review.log import Review
+from gpu_desktop.tables.columns.references import RECORD
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.columns.values import category_codes, parse_numbers
 from gpu_desktop.tables.table import TextColumn
@@ -20,7 +21,7 @@ def list_columns(listing: Listing) -> dict[str, Column]:
     """Return them by key, in their usual order."""
     dataset, table = listing.ranking.dataset, listing.ranking.table
     name = Field.ROW if dataset.id_column is None else table.column(dataset.id_column)
-    others = [column for column in table.columns if column is not name]
+    others = [column for column in table.columns if column is not name and column.name != RECORD]
     others.sort(key=lambda column: column.name == dataset.label_column)  # it says nothing of the candidates
     value = [] if listing.amounts is None else [Field.VALUE]
     columns = [Field.RANK, name, Field.CHANCE, *value, Field.DECISION, *others, Field.SCORE, Field.REASONS]

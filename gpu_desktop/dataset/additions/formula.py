@@ -90,9 +90,9 @@ def in_words(node: Node) -> str:
         case Column(name):
             return " ".join(name.split())
         case Call("/", (value, Call("median" | "mean" as figure, (same, group)))) if value == same:
-            return f"{in_words(value)} against the {figure} of its {in_words(group)}"
+            return f"{in_words(value)} vs {in_words(group)} {figure}"
         case Call("abs", (Call("ln", (Call("/", (value, Call("median", (same, group)))),)),)) if value == same:
-            return f"how unusual {in_words(value)} is for its {in_words(group)}"
+            return f"unusual {in_words(value)} for {in_words(group)}"
         case Call("count", (group,)):
             return f"rows with the same {in_words(group)}"
         case Call("-", (0.0, value)):

@@ -5,13 +5,16 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from gpu_desktop.charts.chart import wrapped
+from gpu_desktop.gui.widgets.cells import cell_line
 from gpu_desktop.gui.widgets.controls import TableView, tooltip
 from gpu_desktop.gui.widgets.theme import HUGE
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]  # by line and column
 _TOP = QModelIndex()
-_MEASURED_LINES, _LONGEST, _WIDEST = 20, 200, 320
+_MEASURED_LINES, _MEASURED_COLUMNS, _WIDEST = 20, 200, 320
+_HEADING_LETTERS = 26
 
 
 class _Cells(QAbstractTableModel):
@@ -30,11 +33,13 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation is Qt.Orientation.Vertical or section >= len(self.headings):
             return None
-        return self.headings[section] if role == Qt.ItemDataRole.DisplayRole else self._aligned(section, role)
+        if role == Qt.ItemDataRole.DisplayRole:
+            return wrapped(self.headings[section], _HEADING_LETTERS)
+        return tooltip(self.headings[section]) if role == Qt.ItemDataRole.ToolTipRole else self._aligned(section, role)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return " ".join(self.cell(index.row(), index.column())[:_LONGEST].splitlines())
+            return cell_line(self.cell(index.row(), index.column()))
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(self.cell(index.row(), index.column()))
         if role == Qt.ItemDataRole.CheckStateRole and self.ticked and not index.column():
@@ -71,13 +76,11 @@ class Grid(TableView):
         cells.headings, cells.count, cells.cell, cells.figures = headings, count, cell, figures
         cells.ticked = self.ticked
         cells.endResetModel()
-        for section, heading in enumerate(headings[:_LONGEST]):
-            widths = [width_of(cell(line, section)[:80]) for line in range(min(count, _MEASURED_LINES))]
-            self.setColumnWidth(
-                section,
-                min(max([round(1.15 * width_of(heading)), *widths]), _WIDEST)
-                + HUGE * (2 if self.ticked and not section else 1),
-            )
+        for section, heading in enumerate(headings[:_MEASURED_COLUMNS]):
+            widths = [width_of(cell_line(cell(line, section))[:80]) for line in range(min(count, _MEASURED_LINES))]
+            widths += [round(1.15 * width_of(line)) for line in wrapped(heading, _HEADING_LETTERS).split("\n")]
+            room = 1 if section or not self.ticked else 2  # rows are ticked by their first column, such as a title
+            self.setColumnWidth(section, min(max(widths), room * _WIDEST) + room * HUGE)
 
     def show_lines(self, headings: Sequence[str], lines: Sequence[Sequence[str]]) -> None:
         self.show_cells(headings, len(lines), lambda line, section: lines[line][section])

@@ -18,6 +18,7 @@ class Contents:
         self._seen = set(filled)
         self.has_figures = sum(map(is_figure, filled)) > 0.9 * len(filled)
         self._has_digits = bool(filled) and all(re.search(r"\d", text) for text in filled)
+        self.has_codes = self._has_digits and not any(" " in text for text in filled)
         self._repeats = len(self._seen) <= len(filled) / 4
 
     def fits(self, text: str) -> bool | None:

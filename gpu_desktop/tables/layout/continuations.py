@@ -13,14 +13,16 @@ _FEWEST = 3  # fewer are more likely records with little in them
 
 
 def find_continuations(columns: Sequence[TextColumn]) -> dict[int, int]:
-    """Return each such row with its record's. It has no first cell and no figure, and its record has all it has."""
+    """Return each such row with its record's. It has no first cell, figure or code, and its record has all it has."""
     starts = filled_rows(columns[0])
     if starts.all() or starts.mean() < 0.1 or not 3 <= len(columns) <= COLUMNS_JUDGED:
         return {}
     filled = np.array([filled_rows(column) for column in columns])
-    has_figures = np.array([column.has_figures for column in contents_of(columns, np.flatnonzero(starts))])
+    contents = contents_of(columns, np.flatnonzero(starts))
+    has_figures = np.array([column.has_figures for column in contents])
+    is_own = has_figures | [column.has_codes for column in contents]  # only a record has an amount or an ID
     fill = filled.sum(axis=0)
-    continues = ~starts & (fill <= 2) & ~filled[has_figures].any(axis=0)
+    continues = ~starts & (fill <= 2) & ~filled[is_own].any(axis=0)
     rows: Ints = np.flatnonzero(continues)
     records = np.maximum.accumulate(np.where(continues, 0, np.arange(len(starts))))[rows]
     follows = (fill[records] >= 3) & (filled[:, records] >= filled[:, rows]).all(axis=0)

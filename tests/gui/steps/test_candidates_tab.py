@@ -10,7 +10,7 @@ from gpu_desktop.charts.reason_wording import reason_text
 from gpu_desktop.gui.shell.preferences import remember
 from gpu_desktop.gui.steps.candidates.outputs import RUN_AGAIN
 from gpu_desktop.gui.steps.candidates.tab import CandidatesTab
-from gpu_desktop.gui.steps.candidates.table_model import cell_line
+from gpu_desktop.gui.widgets.cells import cell_line
 from gpu_desktop.gui.widgets.dialogs import answering
 from gpu_desktop.review.log import Mark, Route
 from tests.gui.conftest import PATIENCE, settle

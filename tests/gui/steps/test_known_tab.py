@@ -4,7 +4,8 @@ import pytest
 from gpu_desktop.dataset.sources import ColumnValues
 from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.gui.steps.known.column_source import NEGATIVE
-from gpu_desktop.gui.steps.known.tab import IN_COLUMN, IN_FILE, PASTED
+from gpu_desktop.gui.steps.known.tab import IN_COLUMN, IN_FILE, PASTED, PICKED
+from tests.gui.result_tabs import tick
 
 
 @pytest.fixture
@@ -85,3 +86,34 @@ def test_one_workbook_gives_the_table_and_the_known_positives_also_in_its_next_v
     driver.do(driver.window.opener.choose_new_version, workbook("later.xlsx", 60))
     driver.go_to(Step.KNOWN)
     assert (tab.counts.known.text(), tab.counts.unlabeled.text()) == ("6", "54")
+
+
+def test_a_file_of_yes_and_no_gets_no_green_tick_until_it_is_narrowed(driver, tab, tmp_path):
+    answers = {"id": [f"R{row:03}" for row in range(60)], "confirmed": ["yes", "no", "likely"] * 20}
+    pd.DataFrame(answers).to_csv(tmp_path / "known.csv", index=False)
+    driver.click(tab.ways[IN_FILE])
+    driver.click(tab.file.invitation.button, tmp_path / "known.csv")
+    assert (tab.counts.known.text(), tab.advice.level) == ("60", "warning") and '20 "no"' in tab.advice.text
+    driver.click(tab.advice.buttons[0])
+    tick(tab.file.dialog.values, "yes")
+    tick(tab.file.dialog.values, "likely")
+    driver.click(tab.file.dialog.use_button)
+    assert (tab.counts.known.text(), tab.advice.level) == ("40", "good")
+
+
+def test_ids_in_another_spelling_are_matched_at_one_click(driver, tab):
+    driver.click(tab.ways[PASTED])
+    tab.pasted.positives.setPlainText("\n".join(f"lab:R{row:03}" for row in range(1, 21)))
+    driver.wait_until(lambda: tab.advice.buttons)
+    assert '"lab:R001"' in tab.advice.text and '"id"' in tab.advice.text
+    driver.click(tab.advice.buttons[0])
+    assert tab.counts.known.text() == "20"
+
+
+def test_rows_are_ticked_after_a_search(driver, tab):
+    driver.click(tab.ways[PICKED])
+    for name in ("r150", "r007"):
+        tab.picked.search.setText(name)
+        driver.wait_until(lambda name=name: tab.picked.grid.model().index(0, 0).data() == name.upper())
+        driver.click_cell(tab.picked.grid, 0)
+    assert (driver.session.dataset.positives.rows, tab.counts.known.text()) == ((7, 150), "2")

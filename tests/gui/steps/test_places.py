@@ -9,6 +9,7 @@ from gpu_desktop.geo.places import DEGREES
 from gpu_desktop.gui.shell.session import Step
 from gpu_desktop.gui.steps.known.tab import IN_FILE
 from tests.gis_files import FINLAND, raster
+from tests.gui.result_tabs import tick
 
 
 @pytest.fixture
@@ -48,7 +49,9 @@ def test_one_species_is_mapped_and_the_map_follows_the_list(open_window, sites, 
     records = sites[500:].assign(species=np.where(sites.rain[500:] > 0.5, "orchid", "fern"))
     driver.click(known.ways[IN_FILE])
     driver.click(known.file.invitation.button, saved(records, tmp_path / "records.csv"))
-    driver.pick(known.file.where_value, "orchid")
+    driver.click(known.advice.buttons[0])
+    tick(known.file.dialog.values, "orchid")
+    driver.click(known.file.dialog.use_button)
     driver.click(known.searched.offer.buttons[0])
     assert len(driver.session.dataset.searched.table) == 100 and not known.searched.offer.text
 

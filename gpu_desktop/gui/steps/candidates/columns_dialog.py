@@ -20,6 +20,7 @@ class ColumnsDialog(Sheet):
         super().__init__(table, "Choose the columns")
         self._table = table
         self.columns = named(QListWidget(), "Columns of the list")
+        self.columns.setSpacing(2)
         self.columns.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         titles = dict(zip(table.keys, map(title_of, table.candidates.columns), strict=True))
         for key in table.keys_as_shown:

@@ -14,6 +14,7 @@ from gpu_desktop.gui.shell.preferences import recall, remember
 from gpu_desktop.gui.widgets.controls import Picker, button, label, named
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 from gpu_desktop.gui.widgets.theme import HUGE, MEDIUM, SMALL, TINY
+from gpu_desktop.tables.columns.references import RECORD
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab"}
 _DECIMALS = {"": "As in my table", ".": "Point (0.5)", ",": "Comma (0,5)"}
@@ -44,11 +45,18 @@ class ExportDialog(QDialog):
         self.format = Picker("File format", list_formats(listing.ranking.table, listing.ranking.dataset.has_places))
         self.separator = Picker("Separator between columns", _SEPARATORS)
         self.decimal = Picker("Decimal mark", _DECIMALS)
-        self._remembered = {"format": self.format, "separator": self.separator, "decimal": self.decimal}
+        is_references = RECORD in listing.ranking.table.names  # these go back to a reference manager
+        self.format.show_value(".ris" if is_references and ".ris" in self.format.values else ".xlsx")
+        self._remembered = {
+            "references" if is_references else "format": self.format,
+            "separator": self.separator,
+            "decimal": self.decimal,
+        }
         form = QFormLayout()
         form.setSpacing(SMALL)
         for words, (key, picker) in zip(("Format", "Separator", "Decimal mark"), self._remembered.items(), strict=True):
-            picker.setCurrentIndex(min(recall(f"export/{key}", 0), picker.count() - 1))
+            if (last := recall(f"export/{key}", "")) in picker.values:
+                picker.show_value(last)
             form.addRow(words, picker)
         advice = "Your marks and notes are included. A workbook keeps IDs such as 007 safe from Excel."
         save = button("Export…", self.accept, role="primary")
@@ -103,4 +111,4 @@ class ExportDialog(QDialog):
 
     def _remember(self) -> None:
         for key, picker in self._remembered.items():
-            remember(f"export/{key}", picker.currentIndex())
+            remember(f"export/{key}", picker.value)

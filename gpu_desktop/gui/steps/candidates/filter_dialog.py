@@ -3,8 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget
 
 from gpu_desktop.analysis.browse.columns import categories_of, kind_of, list_columns
 from gpu_desktop.analysis.browse.filters import EMPTY_NAME, parse_bound
@@ -14,15 +13,15 @@ from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.table import CandidateTable
-from gpu_desktop.gui.widgets.controls import Picker, button, label, named, search_box
+from gpu_desktop.gui.widgets.controls import Picker, button, label, named
 from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
 from gpu_desktop.gui.widgets.sheet import Sheet
+from gpu_desktop.gui.widgets.value_list import ValueList
 from gpu_desktop.review.log import Review
 from gpu_desktop.tables.columns.spec import Kind
 
 _VALUES, _RANGE, _WORDS = range(3)
 _PAGES = {Kind.CATEGORY: _VALUES, Kind.VALUES: _VALUES, Kind.NUMBER: _RANGE, Kind.DATE: _RANGE, Kind.TEXT: _WORDS}
-_MOST_LISTED = 300
 
 
 class FilterDialog(Sheet):
@@ -30,18 +29,14 @@ class FilterDialog(Sheet):
         super().__init__(table, "Filter the list")
         self._controller, self._table, self._listing = controller, table, listing
         self._columns = {name: each for name, each in list_columns(listing).items() if each is not Field.REASONS}
-        self._counts: list[tuple[str, int]] = []
-        self._ticked: set[str] = set()
         self.column = Picker("Column", {name: title_of(each) for name, each in self._columns.items()}, letters=28)
-        self.find_value = search_box("Find a value")
-        self.values = named(QListWidget(), "Values to keep")
+        self.values = ValueList(EMPTY_NAME)
         self.low, self.high = named(QLineEdit(), "From"), named(QLineEdit(), "Up to")
         self.words = named(QLineEdit(placeholderText="Words that the cell must hold"), "Words")
         self.negated = named(QCheckBox("Leave these rows out instead"), "Leave these rows out instead")
-        self._more = label(role="small")
         self._pages = QStackedWidget()
         for page in (
-            column(self.find_value, (self.values, 1), self._more),
+            column(self.values),
             column(row(label("From"), self.low, label("up to"), self.high), STRETCH),
             column(self.words, STRETCH),
         ):
@@ -50,8 +45,6 @@ class FilterDialog(Sheet):
         parts = row(label("Column"), (self.column, 1)), (self._pages, 1), self.negated
         self.finish(*parts, buttons=[button("Cancel", self.reject), self.apply_button], size=(480, 460))
         self.column.activated.connect(self._show_column)
-        self.find_value.textChanged.connect(self._list_values)
-        self.values.itemChanged.connect(self._tick)
         users = [name for name, each in self._columns.items() if not isinstance(each, Field)]
         self.column.show_value(key if key in self._columns else users[min(1, len(users) - 1)])
         self._show_column()
@@ -64,36 +57,15 @@ class FilterDialog(Sheet):
         for box in (self.low, self.high):
             box.clear()
             box.setPlaceholderText("YYYY-MM-DD" if kind is Kind.DATE else "any %" if chosen is Field.CHANCE else "any")
-        self._ticked = set()
-        self._take_counts([])
+        self.values.show_counts([])
         if _PAGES[kind] == _VALUES:
             work = partial(_counts, self._listing, self._controller.review, chosen)
-            self.start(self._controller.session.inquiries, work, self._take_counts)
-
-    def _take_counts(self, counts: list[tuple[str, int]]) -> None:
-        self._counts = counts
-        self._list_values()
-
-    def _list_values(self) -> None:
-        sought = self.find_value.text().casefold()
-        found = [(name, count) for name, count in self._counts if sought in name.casefold()]
-        self.values.clear()
-        for name, count in found[:_MOST_LISTED]:
-            item = QListWidgetItem(f"{name or EMPTY_NAME}  ({count:,})")
-            item.setData(Qt.ItemDataRole.UserRole, name)
-            item.setCheckState(Qt.CheckState.Checked if name in self._ticked else Qt.CheckState.Unchecked)
-            self.values.addItem(item)
-        more = len(found) - _MOST_LISTED
-        self._more.setText(f"And {more:,} rarer ones: type to find them." if more > 0 else "")
-
-    def _tick(self, item: QListWidgetItem) -> None:
-        change = self._ticked.add if item.checkState() is Qt.CheckState.Checked else self._ticked.discard
-        change(item.data(Qt.ItemDataRole.UserRole))
+            self.start(self._controller.session.inquiries, work, self.values.show_counts)
 
     def _rule(self) -> Filter:
         rule, page = partial(Filter, self.column.value, negated=self.negated.isChecked()), self._pages.currentIndex()
-        if page == _VALUES and self._ticked:
-            return rule(values=tuple(sorted(self._ticked)))
+        if page == _VALUES and self.values.ticked:
+            return rule(values=tuple(sorted(self.values.ticked)))
         if page == _WORDS and self.words.text().strip():
             return rule(words=self.words.text().strip())
         chosen = self._columns[self.column.value]
@@ -116,4 +88,4 @@ class FilterDialog(Sheet):
 def _counts(listing: Listing, review: Review, chosen: Column, progress: Progress) -> list[tuple[str, int]]:
     categories = categories_of(listing, review, chosen, progress)
     counts = categories.sums(np.arange(len(listing.positions)))
-    return [(categories.names[at], int(counts[at])) for at in np.argsort(-counts, kind="stable") if counts[at]]
+    return [(categories.names[at], int(counts[at])) for at in np.flatnonzero(counts)]

@@ -6,10 +6,12 @@ from urllib.parse import quote
 
 from PySide6.QtGui import QColor, QDesktopServices, QFont, QShowEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from gpu_desktop.analysis.explain.result import Reason
 from gpu_desktop.analysis.explain.words import highlighted
 from gpu_desktop.analysis.rank.result import Ranking
+from gpu_desktop.gui.widgets.cells import without_rounding_error
 from gpu_desktop.gui.widgets.theme import MEDIUM, SMALL, TINY, theme
 from gpu_desktop.tables.columns.references import RECORD
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
@@ -51,12 +53,13 @@ class RecordPane(QTextBrowser):
         if self._shown is None:
             return
         ranking, row, reasons = self._shown
+        reasons = [each for each in reasons if each.word not in ENGLISH_STOP_WORDS]  # or every "and" would light up
         texts, muted = text_columns(ranking), theme().palette.muted
         others = [spec for spec in ranking.dataset.columns if spec not in texts and spec.name != RECORD]
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         for spec in (texts + others)[:_MOST_CELLS]:
-            if not (cell := ranking.table.column(spec.name).cell(row).strip()):
+            if not (cell := without_rounding_error(ranking.table.column(spec.name).cell(row).strip())):
                 continue
             if spec not in texts:
                 self._start_block(cursor, TINY, 100)

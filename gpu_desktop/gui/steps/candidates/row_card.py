@@ -8,10 +8,11 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
+from gpu_desktop.analysis.browse.view import Field
 from gpu_desktop.analysis.explain.lookalikes import Lookalike, Lookalikes
 from gpu_desktop.analysis.explain.result import Reason
 from gpu_desktop.analysis.rank.fitting import Fitted
-from gpu_desktop.analysis.rank.listing import OFF_THE_LIST, Listing
+from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.base.errors import counted
 from gpu_desktop.base.progress import Progress
@@ -82,6 +83,7 @@ class RowCard(Card):
         self.body.setSpacing(TINY)
         table.note_wanted.connect(self.note.setFocus)
         table.chosen.connect(self._show_row)
+        controller.listed.connect(self._show_name)
         self.explained.connect(self._show_record)
 
     def _show_row(self) -> None:
@@ -94,16 +96,18 @@ class RowCard(Card):
         if is_new or row != self._row or row is None:
             self._row = row
             self._look_up(listing, row)
+        self._show_name()
+
+    def _show_name(self) -> None:
+        listing, row = self._table.candidates.listing, self._table.current_row
         selected = len(self._table.selected_rows())
         if listing is None or row is None:
             self.name.setText("No row chosen")
         elif selected > 1:
             self.name.setText(f"{counted(selected, 'row')} selected")
         else:
-            position = listing.positions[row]
-            self.name.setText(
-                listing.name(row) if position == OFF_THE_LIST else f"#{position + 1:,}  {listing.name(row)}"
-            )
+            rank = self._table.candidates.text(row, Field.RANK)
+            self.name.setText(f"#{rank}  " * rank[0].isdigit() + listing.name(row))
 
     def _show_page(self) -> None:
         for each in (self.reasons.help_button, self.reasons.save_button):

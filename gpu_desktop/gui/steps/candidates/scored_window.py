@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gpu_desktop.analysis.mapping.scene import Marker, Scene
 from gpu_desktop.analysis.rank.listing import Listing
@@ -44,7 +44,8 @@ class ScoredWindow(Sheet):
         self.truth.setPlaceholderText("Choose a column")
         self.file_button = button("From another file…", self._read_answers, "open", tip="Its rows are matched by ID.")
         self.export_button = button("Export…", self._export, "export", "primary")
-        self.calibration.setFixedHeight(3 * self.calibration.verticalHeader().defaultSectionSize() + 12)
+        self.calibration.setFixedHeight(3 * self.calibration.verticalHeader().defaultSectionSize() + 16)
+        self.calibration.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.finish(
             row(
                 label(f"{counted(len(scored.table), 'row')} scored, best first", "heading"),
@@ -126,7 +127,7 @@ class ScoredWindow(Sheet):
         self.measures.setText(measures.text)
         bins = measures.calibration
         self.calibration.show_lines(
-            ["Calibration", *(counted(each.rows, "row") for each in bins)],
+            ["Rows", *(f"{each.rows:,}" for each in bins)],
             [
                 ["Promised", *(f"{each.predicted:.0%}" for each in bins)],
                 ["Found", *(f"{each.observed:.0%}" for each in bins)],

@@ -10,7 +10,8 @@ from gpu_desktop.analysis.explain.lookalikes import Lookalike
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.rank.result import Ranking
 from gpu_desktop.charts.chart import shortened
-from gpu_desktop.gui.steps.candidates.table_model import Index, cell_line
+from gpu_desktop.gui.steps.candidates.table_model import Index
+from gpu_desktop.gui.widgets.cells import cell_line
 from gpu_desktop.gui.widgets.controls import Picker, TableView, tooltip
 from gpu_desktop.gui.widgets.layout import column
 from gpu_desktop.gui.widgets.theme import HUGE, TINY, theme

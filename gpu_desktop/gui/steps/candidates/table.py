@@ -18,7 +18,9 @@ from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.steps.candidates.chance_bar import ChanceBar
 from gpu_desktop.gui.steps.candidates.controller import ListController
 from gpu_desktop.gui.steps.candidates.pinned_column import PinnedColumn
-from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, Index, cell_line
+from gpu_desktop.gui.steps.candidates.record_pane import text_columns
+from gpu_desktop.gui.steps.candidates.table_model import MARK_LOOKS, MARK_VERBS, CandidateModel, Index
+from gpu_desktop.gui.widgets.cells import cell_line
 from gpu_desktop.gui.widgets.controls import TableView
 from gpu_desktop.gui.widgets.icons import icon
 from gpu_desktop.gui.widgets.theme import HUGE, SMALL, TINY, theme
@@ -34,8 +36,9 @@ MARK_KEYS: dict[int, Mark | None] = {
 _NAME_COLUMN, _CHANCE_COLUMN = 1, 2
 _MOST_COPIED = 10_000
 _MEASURED_CELLS = 2000
-_WIDEST_LETTERS = 28
-_LETTERS = {Field.CHANCE: 11, Field.VALUE: 9, Field.DECISION: 11, Field.REASONS: 55}
+_WIDEST_LETTERS, _HEADLINE_LETTERS = 28, 50
+_ROWS_AHEAD = 2  # stay in sight below the row in hand
+_LETTERS = {Field.CHANCE: 11, Field.VALUE: 9, Field.DECISION: 12, Field.REASONS: 55}
 
 
 class CandidateTable(TableView):
@@ -230,6 +233,7 @@ class CandidateTable(TableView):
         flag = QItemSelectionModel.SelectionFlag
         self.selectionModel().setCurrentIndex(index, flag.NoUpdate)
         self.selectionModel().select(index, flag.ClearAndSelect | flag.Rows)
+        self.scrollTo(index.siblingAtRow(min(place + _ROWS_AHEAD, len(self.candidates.rows) - 1)))
         self.scrollTo(index)
         self.horizontalScrollBar().setValue(sideways)
 
@@ -279,11 +283,11 @@ class CandidateTable(TableView):
         self.pinned.update()
 
     def _show_rows(self, shown: Arranged) -> None:
-        """The row in hand stays in hand, unless the rows come in a new order."""
+        """The row in hand stays in hand, unless the rows come in a new order or through a new filter."""
         section, sideways = self.currentIndex().column(), self.horizontalScrollBar().value()
         old, new = self.shown.view, shown.view
-        resorted = (old.sort_by, old.descending) != (new.sort_by, new.descending)
-        row = self._wanted if self._wanted is not None or resorted else self.current_row
+        is_new = (old.sort_by, old.descending) != (new.sort_by, new.descending) or set(new.filters) - set(old.filters)
+        row = self._wanted if self._wanted is not None or is_new else self.current_row
         self.shown, self._wanted = shown, None
         self._seen.clear()
         self.candidates.show_rows(shown.rows, shown.ranks)
@@ -301,13 +305,18 @@ class CandidateTable(TableView):
         model, metrics = self.candidates, self.fontMetrics()
         letter = metrics.horizontalAdvance("0")
         sample = model.rows[: np.clip(_MEASURED_CELLS // max(len(model.columns), 1), 2, 40)].tolist()
+        texts = text_columns(model.listing.ranking) if model.listing else []
         for section, column in enumerate(model.columns):
-            longest = max((cell_line(model.text(row, column)) for row in sample), key=len)
+            cells = [model.text(row, column) for row in sample]
+            if not isinstance(column, Field) and column in model.numeric:  # a clipped number would misread
+                cells += column.texts[:: len(column.texts) // (25 * len(sample)) + 1].tolist()
+            longest = max(map(cell_line, cells), key=len)
             title = model.headerData(section, Qt.Orientation.Horizontal)
             width = max(
                 1.15 * max(map(metrics.horizontalAdvance, title.split("\n"))), metrics.horizontalAdvance(longest[:80])
             )
-            width = min(width, letter * _WIDEST_LETTERS)
+            is_headline = bool(texts) and not isinstance(column, Field) and column.name == texts[0].name
+            width = min(width, letter * (_HEADLINE_LETTERS if is_headline else _WIDEST_LETTERS))
             if isinstance(column, Field):
                 width = max(width, letter * _LETTERS.get(column, len(f"{len(model.rows):,}") - 1))
             self.setColumnWidth(section, round(width) + HUGE)

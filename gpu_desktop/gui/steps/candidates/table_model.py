@@ -1,6 +1,5 @@
 """The ranked list as Qt's table sees it. Cells are looked up only as they come into view."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from gpu_desktop.charts.chart import wrapped
 from gpu_desktop.charts.reason_wording import reasons_text
 from gpu_desktop.charts.wording import chance_text, decision_text
 from gpu_desktop.gui.steps.candidates.controller import ListController
+from gpu_desktop.gui.widgets.cells import cell_line
 from gpu_desktop.gui.widgets.controls import tooltip
 from gpu_desktop.gui.widgets.icons import icon
 from gpu_desktop.gui.widgets.theme import theme
@@ -31,9 +31,7 @@ _Role = Qt.ItemDataRole
 _TOP = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_LONGEST_CELL = 200
 _HEADING_LETTERS = 15
-_FLOAT_LETTERS = range(17, 25)
 _MEANINGS = {
     Field.RANK: "The row's place in the list; 1 is the most promising.",
     Field.ROW: "The row's number in your table, counted from 1.",
@@ -44,14 +42,6 @@ _MEANINGS = {
     Field.REASONS: "The values that lift the row's score most. Further down the list, choose a row to see them.",
 }
 _UNPROMISED = "No chance can be given for this list: the verdict above says why."
-_ROUNDING_ERROR = re.compile(r"-?\d+\.\d*(0{8}|9{8})\d{1,3}(e[-+]?\d+)?")
-
-
-def cell_line(text: str) -> str:
-    """Return the start of a cell, on one line, and 39.837 for the 39.836999999999996 that some programs write."""
-    if len(text) in _FLOAT_LETTERS and _ROUNDING_ERROR.fullmatch(text):
-        return f"{float(text):.15g}"
-    return " ".join(text[:_LONGEST_CELL].splitlines()) + "…" * (len(text) > _LONGEST_CELL)
 
 
 class CandidateModel(QAbstractTableModel):
@@ -62,7 +52,7 @@ class CandidateModel(QAbstractTableModel):
         self.rows: Ints = np.empty(0, dtype=np.int64)  # of the ranking's table
         self.ranks: Ints | None = None  # among all rows, where known ones are shown too
         self.columns: list[Column] = []
-        self._numeric: set[Column] = set()
+        self.numeric: set[Column] = set()
         self._given: dict[int, str] = {}  # what the dataset itself says of a row
 
     def show_list(self, listing: Listing | None) -> None:
@@ -71,7 +61,7 @@ class CandidateModel(QAbstractTableModel):
         if listing is not None:
             self.rows, self.columns = listing.with_decided(), list(list_columns(listing).values())
             numbers = (each for each in self.columns[3:] if kind_of(listing, each) is Kind.NUMBER)
-            self._numeric = set(numbers)
+            self.numeric = set(numbers)
             self._given = dict.fromkeys(listing.ranking.known_rows.tolist(), "Known positive")
             self._given |= dict.fromkeys(listing.ranking.negative_rows.tolist(), "Known negative")
         self.endResetModel()
@@ -143,4 +133,4 @@ class CandidateModel(QAbstractTableModel):
         )
 
     def _alignment(self, column: Column) -> Qt.AlignmentFlag:
-        return _RIGHT if column in self._numeric else _LEFT
+        return _RIGHT if column in self.numeric else _LEFT

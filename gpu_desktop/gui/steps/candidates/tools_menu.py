@@ -7,8 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog, QMenu
 
+from gpu_desktop.analysis.browse.columns import list_columns
 from gpu_desktop.analysis.browse.roll_up import category_columns
-from gpu_desktop.analysis.browse.view import key_of
+from gpu_desktop.analysis.browse.view import Field, key_of
 from gpu_desktop.analysis.rank.listing import Listing
 from gpu_desktop.analysis.study import Order
 from gpu_desktop.gui.shell.preferences import remember, reviewer_name
@@ -97,7 +98,8 @@ class ToolsMenu(QMenu):
         self.by_value.setChecked(listing.by_value)
         self._sum_up.setEnabled(bool(category_columns(listing)))
         self.search_in.clear()
-        for column in listing.ranking.table.columns[:_MOST_IN_A_MENU]:
+        columns = [each for each in list_columns(listing).values() if not isinstance(each, Field)]
+        for column in columns[:_MOST_IN_A_MENU]:
             self.search_in.addAction(literal(column.name), partial(self._table.ask, search_in=key_of(column)))
 
     def _order(self) -> None:

@@ -112,12 +112,17 @@ class DeriveDialog(Sheet):
 
         def done(result: tuple[Dataset, list[Suggestion]]) -> None:
             made, found = result
-            names = "; ".join(suggestion.columns[-1].name for suggestion in found)
+            names = "; ".join(each.name for suggestion in found for each in suggestion.columns)
             if found:
                 self._show(made, f"These lift known positives that the method had not seen: {names}.")
             else:
                 self._show(None, "No derived column helps more than luck would. You can still add your own.")
 
+        self.formula.clear()
+        self.name.clear()
+        self.form.show_value(None)
+        for picker in self.operands:
+            picker.hide()
         self._pause.stop()
         self._show(None, "Trying derived columns…")
         self.start(self._session.inquiries, work, done)
@@ -126,13 +131,14 @@ class DeriveDialog(Sheet):
         self.made = made
         self.status.setText(status)
         self.add_button.setEnabled(made is not None)
+        self.name.setPlaceholderText("")
         if made is None:
             self.preview.show_lines([], [])
             return
         new = made.additions[len(self._dataset.additions) :]
         names = list(dict.fromkeys([*(each.names[0] for each in new), *(name for each in new for name in each.needs)]))
         columns = [made.table.column(name) for name in names]
-        self.name.setPlaceholderText(names[0])
+        self.name.setPlaceholderText(names[0] if self.formula.text() else "")
         self.preview.show_cells(names, len(made.table), lambda line, section: columns[section].cell(line))
         self.problem.say(
             " ".join(note.message for note in made.added_notes[len(self._dataset.added_notes) :]), "warning"

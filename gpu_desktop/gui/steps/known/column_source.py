@@ -13,12 +13,14 @@ from gpu_desktop.base.parallel import blocks
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.sources import ColumnValues
+from gpu_desktop.dataset.stacking import SOURCE_COLUMN
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import Picker, TableView, label, search_box, tooltip
 from gpu_desktop.gui.widgets.layout import STRETCH, column, row
 from gpu_desktop.gui.widgets.theme import MEDIUM
 from gpu_desktop.tables.cells import comparable, folded, tidy
+from gpu_desktop.tables.columns.references import RECORD, REVIEW
 from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.table import TextColumn
 
@@ -51,8 +53,9 @@ def has_label_column(dataset: Dataset) -> bool:
     """Tell whether any column could say what is known; in a table of IDs and measurements, none does."""
     name = likely_label(dataset)
     is_layer = name in dataset.added_names or dataset.table.reading.format == "raster"  # its classes are conditions
+    is_of_export = name == SOURCE_COLUMN or (RECORD in dataset.table.names and name not in REVIEW)
     return dataset.spec(name).role is Role.LABEL or (
-        not is_layer and len(dataset.table.column(name).texts) <= _FEW_VALUES
+        not (is_layer or is_of_export) and len(dataset.table.column(name).texts) <= _FEW_VALUES
     )
 
 

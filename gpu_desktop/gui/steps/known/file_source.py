@@ -7,23 +7,22 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gpu_desktop.base.errors import counted, quoted
+from gpu_desktop.base.errors import counted, listed, quoted
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.positives_file import FileSource as FromFile
-from gpu_desktop.dataset.positives_file import positives_in, read_second_table, species_column
+from gpu_desktop.dataset.positives_file import dividing_column, positives_in, read_second_table
 from gpu_desktop.dataset.sources import IdList, Locations, Where, WholeRows
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.shell.worker import Job
+from gpu_desktop.gui.steps.known.narrowing_dialog import NarrowingDialog, narrowing_columns
 from gpu_desktop.gui.steps.known.pasted_source import IdColumn
-from gpu_desktop.gui.widgets.controls import Picker, label
+from gpu_desktop.gui.widgets.controls import Picker, button, label
 from gpu_desktop.gui.widgets.dialogs import ask_open
 from gpu_desktop.gui.widgets.layout import STRETCH, column, panel, row
 from gpu_desktop.gui.widgets.messages import EmptyState
 from gpu_desktop.gui.widgets.theme import MEDIUM
 from gpu_desktop.tables.options import ReadOptions
 from gpu_desktop.tables.table import Table
-
-_MOST_VALUES = 20_000
 
 
 def other_sheets(dataset: Dataset) -> list[str]:
@@ -44,11 +43,9 @@ class FileSource(QWidget):
         self.sheet = Picker("Sheet with the known positives", letters=22)
         self.sheet.setPlaceholderText("Choose a sheet")
         self._sheet_line = panel(row(label("Or take them from another sheet of your workbook"), self.sheet, STRETCH))
-        self.where_column, self.where_value = Picker("Column to narrow by"), Picker("Value to keep", letters=22)
-        self.where_value.setPlaceholderText("Choose a value")
-        self._where_line = panel(row(label("Take"), self.where_column, (self.where_value, 1), STRETCH))
-        self.where_column.activated.connect(self._offer_values)
-        self.where_value.activated.connect(self._narrow)
+        self.narrow_button = button("Take only some of its rows…", self.narrow, "filter")
+        self._where_line = panel(row(self.narrow_button, STRETCH))
+        self.dialog: NarrowingDialog | None = None
         area = panel(column(self.invitation), "drop")
         self.setLayout(column((area, 1), self._where_line, self._sheet_line, self.column.line, gap=MEDIUM))
         self.sheet.activated.connect(lambda: self._read_sheet(self.sheet.value))
@@ -76,43 +73,27 @@ class FileSource(QWidget):
         work = partial(read_second_table, path, ReadOptions(sheet=sheet))
         self._session.worker.start(Job("Reading the known positives", work, done, key="positives"))
 
+    @property
+    def can_narrow(self) -> bool:
+        return self.source is not None and self._second is not None and bool(narrowing_columns(self._second))
+
+    def narrow(self) -> None:
+        if self.source is not None and (second := self._second) is not None:
+            dataset, name = self._session.dataset, self.invitation.title.text()
+            likely = dividing_column(second, dataset.table, dataset.columns)
+            self.dialog = dialog = NarrowingDialog(self, second, self.source.origin.where, likely)
+            dialog.accepted.connect(lambda: self._take(second, dialog.where, name))
+            dialog.open()
+
     def _take(self, second: Table, where: Where, name: str) -> None:
         def done(source: FromFile) -> None:
             self._session.notify("")
-            if second is not self._second:
-                self._second = second
-                columns = [each for each in second.columns if 1 < len(each.texts) < min(len(second), _MOST_VALUES)]
-                self.where_column.offer(
-                    {None: "all its rows"} | {each: f"rows whose {each.name} is" for each in columns}
-                )
-                species = species_column(second)
-                self.where_column.show_value(species if species in columns else None)
-                self._show_values()
+            self._second = second
             self._show(name, source)
             self.chosen.emit()
 
         work = partial(positives_in, second, self._session.dataset, where, None)
         self._session.worker.start(Job("Finding the known positives", work, done, key="positives"))
-
-    def _offer_values(self) -> None:
-        self._show_values()
-        if self.where_column.value is None:
-            self._narrow()
-
-    def _show_values(self) -> None:
-        cells = self.where_column.value
-        self.where_value.setVisible(cells is not None)
-        if cells is not None:
-            counts = sorted(zip(cells.texts.tolist(), cells.counts().tolist(), strict=True))
-            self.where_value.offer({text: f"{text[:80]}  ({count:,})" for text, count in counts if text.strip()})
-            self.where_value.show_value(None)
-
-    def _narrow(self) -> None:
-        if self._second is not None:
-            cells = self.where_column.value
-            self._take(
-                self._second, () if cells is None else ((cells.name, self.where_value.value),), self._second.name
-            )
 
     def _read_sheet(self, sheet: str) -> None:
         if path := self._session.dataset.table.path:
@@ -125,7 +106,7 @@ class FileSource(QWidget):
     def _show(self, name: str, source: FromFile | None) -> None:
         self.source = source
         self.column.line.setVisible(isinstance(source, IdList))
-        self._where_line.setVisible(source is not None and self._second is not None and self.where_column.count() > 1)
+        self._where_line.setVisible(self.can_narrow)
         if source is None:
             places = ", places" * self._session.dataset.has_places
             text = f"It can be a list of IDs{places}, or whole rows with the same columns as your table, in any order."
@@ -141,7 +122,9 @@ class FileSource(QWidget):
                 "Those that your table lacks are added to it" if source.is_complete else "They are found by their cells"
             )
             text = f"{counted(len(source.table), 'whole row')}. {fate}."
-        text += "".join(f" Only where {name} is {quoted(value)}." for name, value in source.origin.where)
+        where = source.origin.where
+        for each in dict(where):
+            text += f" Only where {quoted(each)} is {listed(value for other, value in where if other == each)}."
         self.invitation.say(name, text, ("Choose another file…", self._choose))
 
     def _change_column(self) -> None:

@@ -19,6 +19,7 @@ from gpu_desktop.gui.shell.worker import Job
 from gpu_desktop.gui.widgets.controls import label, named, search_box
 from gpu_desktop.gui.widgets.grid import Grid
 from gpu_desktop.gui.widgets.layout import column, row
+from gpu_desktop.tables.columns.references import RECORD
 from gpu_desktop.tables.columns.spec import Kind, Role
 from gpu_desktop.tables.table import Table
 
@@ -75,7 +76,7 @@ class PickedSource(QWidget):
             return
         specs = sorted(self._dataset.columns, key=lambda spec: (spec.role is not Role.ID, spec.kind is not Kind.TEXT))
         by_name, self._rows = dict(zip(table.names, table.columns, strict=True)), rows
-        columns = [by_name[spec.name] for spec in specs]
+        columns = [by_name[spec.name] for spec in specs if spec.name != RECORD]
         self.grid.ticked = lambda line: rows[line] in self._picked.rows
         self.grid.show_cells([each.name for each in columns], len(rows), lambda line, at: columns[at].cell(rows[line]))
         self.count.setText(counted(len(rows), "row"))

@@ -132,12 +132,18 @@ class KnownTab(Tab):
 
     def _show_match(self, match: Match) -> None:
         self.counts.show_match(match)
+        said, level = _advice(match, self.session.dataset.positives is not None)
+        notes = [note for note in match.notes if note.code not in _SHOWN_AS_LISTS]
+        doubt = next((note for note in notes if note.warning), None)
         if match.mended is not None:
             self.advice.say(match.problem, "warning", ("Match them so", partial(self._mend, match.mended)))
+        elif doubt is not None and level != "error":  # no green tick above a doubt
+            notes.remove(doubt)
+            offers = [("Choose…", self.file.narrow)] * (doubt.code == "mixed-positives" and self.file.can_narrow)
+            self.advice.say(doubt.message, "warning", *offers)
         else:
-            self.advice.say(*_advice(match, self.session.dataset.positives is not None))
-        notes = [note.message for note in match.notes if note.code not in _SHOWN_AS_LISTS]
-        self._notes.setText(without_flags(" ".join(notes)))
+            self.advice.say(said, level)
+        self._notes.setText(without_flags(" ".join(note.message for note in notes)))
         self._notes.setVisible(bool(notes))
         self.unmatched.show_ids(match.unmatched)
         self.repeated.show_ids(match.repeated)
