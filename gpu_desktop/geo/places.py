@@ -128,7 +128,12 @@ def same_crs(one: str, other: str) -> bool:
     if one == other:
         return True
     first, second = parse_crs(one), parse_crs(other)
-    return bool(first == second or (first.to_dict() and first.to_dict() == second.to_dict()))
+    return bool(first == second or (_formula(first) and _formula(first) == _formula(second)))
+
+
+def _formula(crs: CRS) -> dict[str, object]:
+    """A shapefile's .prj leaves out a datum shift of nothing, which a GeoTIFF spells out."""
+    return {name: value for name, value in crs.to_dict().items() if (name, value) != ("towgs84", "0,0,0,0,0,0,0")}
 
 
 def bounds_text(bounds: Bounds) -> str:

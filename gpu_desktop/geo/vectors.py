@@ -148,6 +148,8 @@ def write_features(
     import shapely
 
     kinds = {shape.geom_type for shape in shapes if shape is not None}
+    is_mixed = len(kinds) == 2 and max(kinds, key=len) == f"Multi{min(kinds, key=len)}"
+    kinds = {max(kinds, key=len)} if is_mixed else kinds  # a GIS wants one kind of shape in a layer
     taken = {name.casefold() for name in fields}  # a GeoPackage keeps two columns of its own
     own = {option: name + "_" * (name in taken) for option, name in (("FID", "fid"), ("GEOMETRY_NAME", "geom"))}
     # GeoJSON can hold only a code, for which one that computes the same will do.
@@ -160,6 +162,7 @@ def write_features(
         layer=layer,
         driver=driver,
         geometry_type=kinds.pop() if len(kinds) == 1 else "Unknown",
+        promote_to_multi=is_mixed,
         crs=f"EPSG:{code}" if code else crs,
         dataset_options={"VERSION": "1.3"} if driver == "GPKG" else None,  # older GIS programs warn of 1.4
         layer_options=own if driver == "GPKG" else None,

@@ -15,7 +15,7 @@ from gpu_desktop.dataset.labels import match_labels
 from gpu_desktop.dataset.opening import dataset_of
 from gpu_desktop.dataset.positives_file import read_positives
 from gpu_desktop.features.prepare import prepare
-from gpu_desktop.geo.places import DEGREES
+from gpu_desktop.geo.places import DEGREES, parse_crs
 from gpu_desktop.tables.columns.spec import Role
 from gpu_desktop.tables.read import read_table
 from tests.gis_files import FINLAND, TOP, raster, vector
@@ -130,3 +130,11 @@ def test_where_layers_describe_the_rows_each_place_becomes_a_row_of_its_own(tmp_
     (path := tmp_path / "finds.csv").write_text("longitude,latitude\n27.5,67.2\n26.6,67.3\n")
     prepared = prepare(replace(dataset, positives=read_positives(path, dataset)))
     assert prepared.table.column("zone").cells(np.flatnonzero(prepared.training.known)).tolist() == ["2", "1"]
+
+
+def test_a_shapefiles_spelling_of_the_same_system_is_no_other_projection(grid, tmp_path):
+    esri = parse_crs(FINLAND).to_wkt(version="WKT1_ESRI").replace("ETRS_1989", "EUREF_FIN")
+    path = vector(tmp_path / "lake.shp", [shapely.box(WEST, TOP - 200, MERIDIAN, TOP)], name=["a"])
+    path.with_suffix(".prj").write_text(esri)
+    dataset = layered(grid, path)
+    assert cells(dataset, "in lake") == ["1", "1", "0", "0"] * 2 and not dataset.added_notes

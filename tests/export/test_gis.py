@@ -14,6 +14,7 @@ from gpu_desktop.export.gis_targets import write_targets
 from gpu_desktop.export.output import NumberOutput, TextOutput
 from gpu_desktop.geo.georeference import Georeference
 from gpu_desktop.geo.places import Places
+from gpu_desktop.geo.vectors import write_features
 from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.options import Reading
 from gpu_desktop.tables.table import Table, TextColumn
@@ -61,6 +62,12 @@ def test_a_layer_keeps_shapes_numbers_and_ids(tmp_path, suffix):
     assert list(fields) == ["score", "id", "Score (2)"]
     assert (fields["score"].tolist(), fields["id"].tolist()) == ([0.3, 0.2, 0.1], cells["id"])
     assert np.array_equal(fields["Score (2)"], [1.5, np.nan, 2], equal_nan=True)
+
+
+def test_polygons_of_one_part_and_of_several_make_one_kind_of_layer(tmp_path):
+    shapes = np.array([shapely.box(0, 0, 1, 1), shapely.multipolygons([shapely.box(2, 2, 3, 3)])])
+    write_features(tmp_path / "a.gpkg", "GPKG", "a", shapes, {}, FINLAND)
+    assert pyogrio.read_info(tmp_path / "a.gpkg")["geometry_type"] == "MultiPolygon"
 
 
 def test_what_cannot_be_written_is_refused_and_a_missing_system_is_warned_of(tmp_path):
