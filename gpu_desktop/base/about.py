@@ -1,6 +1,6 @@
 """The product's name and version, and where its bundled files are."""
 
-import os
+import getpass
 from functools import cache
 from pathlib import Path
 
@@ -17,4 +17,7 @@ def bundled(folder: str) -> Path:
 
 
 def account_name() -> str:
-    return os.environ.get("USER") or os.environ.get("USERNAME") or ""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError, ImportError):  # an account without a name, as in some containers
+        return ""

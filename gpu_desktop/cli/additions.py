@@ -10,6 +10,7 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.cli.reading import second_file_options
 from gpu_desktop.dataset.additions import Addition, Derived, Join, Layer
 from gpu_desktop.dataset.additions.apply import frame_of
+from gpu_desktop.dataset.additions.formula import with_brackets
 from gpu_desktop.dataset.additions.join import SUMMARIES
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.dataset.flags import split_assignment, split_sheet
@@ -63,4 +64,4 @@ def _derived(entry: str, dataset: Dataset, progress: Progress) -> Derived:
     name, equals, formula = entry.partition("=")
     if not (equals and name.strip()):
         raise InputError(f'--derive takes NAME=FORMULA, as in "price=value/quantity", or auto; not {quoted(entry)}.')
-    return Derived(name.strip(), formula.strip())
+    return Derived(name.strip(), with_brackets(formula.strip(), dataset.table.names))

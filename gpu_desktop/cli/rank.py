@@ -11,7 +11,7 @@ from gpu_desktop.analysis.study import Order, Study
 from gpu_desktop.base.errors import InputError, quoted
 from gpu_desktop.cli.inputs import add_dataset_flags, dataset_from_flags, input_paths, share, whole_number
 from gpu_desktop.cli.outputs import add_result_flags, check_list_flags, check_result_targets, tell_result, write_results
-from gpu_desktop.cli.review import review_from_files
+from gpu_desktop.cli.review import review_from_files, warn_of_known_rows
 from gpu_desktop.cli.terminal import terminal_progress
 from gpu_desktop.engines.registry import DEFAULT_ENGINE, ENGINES, engine_class, find_setting
 
@@ -46,6 +46,7 @@ def run(flags: Namespace) -> None:
         check_list_flags(flags, dataset)
         review = review_from_files(flags.decisions, dataset, progress)
         ranking = stages.rank(dataset, settings, progress.part(0.15, 0.8))
+        warn_of_known_rows(review, ranking)
         study = Study(dataset, settings, ranking, review=review, own_share=flags.hidden_share, budget=flags.top)
         study = replace(study, order=flags.order or Order.CHANCE)
         listing = stages.explained(stages.listing(study, progress.quiet()), progress.part(0.8, 0.85))

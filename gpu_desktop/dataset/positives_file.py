@@ -27,6 +27,7 @@ from gpu_desktop.tables.table import Table, TextColumn
 FileSource = IdList | WholeRows | Locations
 
 _CAPTION = re.compile(r"(\D*[ _])?(id|name|gene|symbol|protein|sample|entry|accession|positive|known|x)s?|0|v1", re.I)
+_AFTER_ROW_NAME = re.compile(r'"\d+" \S.*')  # a line of R's write.table
 _ANSWER_NAME = re.compile(r"label|class|known|positive|status|confirm|outcome|result|decision|verdict|includ", re.I)
 YES = {"yes", "y", "true", "1", "x", "confirmed", "positive", "included", "include", "relevant", "ja", "oui", "si"}
 _NO = {"no", "n", "false", "0", "rejected", "negative", "excluded", "exclude", "irrelevant", "nein", "non"}
@@ -55,7 +56,9 @@ def read_second_table(path: Path, options: ReadOptions, progress: Progress) -> T
         return bare
     if len(bare) > 1 and len(bare.columns) > 1:
         return read_table(path, options, progress.part(0.5, 1))
-    cells = bare.columns[0].cells() if len(bare) > 1 else [column.cell(0) for column in bare.columns]
+    cells = bare.columns[0].cells().tolist() if len(bare) > 1 else [column.cell(0) for column in bare.columns]
+    if len(bare) > 2 and all(map(_AFTER_ROW_NAME.fullmatch, cells[1:])):
+        return read_table(path, replace(options, separator=" "), progress.part(0.5, 1))
     return replace(bare, columns=(TextColumn.from_cells(bare.names[0], cells),))
 
 

@@ -62,7 +62,10 @@ def combine(tables: Sequence[Table], merge: bool, progress: Progress = UNWATCHED
         return table, None
     notes = list(first.reading.notes)
     if len(tables) > 1:
-        for other in tables[1:]:
+        for place, other in enumerate(tables[1:], 1):
+            if other.reading.sha256 and other.reading.sha256 in [each.reading.sha256 for each in tables[:place]]:
+                message = f"{other.name} is the very same as a file before it, so its rows are in the table twice."
+                notes.append(Note("same-file", message, warning=True))
             notes += [replace(note, message=f"{other.name}: {note.message}") for note in other.reading.notes]
             if not set(map(name_key, first.names)) & set(map(name_key, other.names)):
                 raise InputError(

@@ -56,7 +56,7 @@ def write_candidates(
     if listing.values is not None:
         columns.append(NumberOutput("expected_value", listing.values[rows], decimals=2))
     if decisions:
-        fields = _DECISION_FIELDS if with_status else _DECISION_FIELDS[:2]
+        fields = _DECISION_FIELDS if with_status or not ranks.all() else _DECISION_FIELDS[:2]
         columns += [sparse_column(name, _cells(decisions, name), rows) for name in fields]
     if with_status:
         columns.append(TextOutput("status", TextColumn.from_cells("", STATUSES), status))

@@ -28,6 +28,7 @@ from gpu_desktop.export.methods_paragraph import methods_paragraph
 from gpu_desktop.export.report_data import FileEntry, column_account, file_entries, row_account
 from gpu_desktop.export.report_review import Round, local_time, minute_text, review_facts, rounds
 from gpu_desktop.review.log import Mark
+from gpu_desktop.tables.columns.spec import Kind
 
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 20, 50
 _MOST_DECIDED = 200
@@ -48,6 +49,7 @@ _ESTIMATION_SOURCES = (
 class Candidate:
     rank: str
     name: str
+    title: str  # the start of its first text, by which a paper is known
     chance: str
     reasons: str
     decision: str
@@ -145,12 +147,16 @@ def _candidates(listing: Listing, rows: list[int]) -> list[Candidate]:
     """A decided row has no rank, and without a promise no row has a chance."""
     ranking = listing.ranking
     ids = ranking.dataset.id_column and ranking.table.column(ranking.dataset.id_column)
+    titles = next(
+        (ranking.table.column(spec.name) for spec in ranking.dataset.features if spec.kind is Kind.TEXT), None
+    )
 
     def candidate(row: int) -> Candidate:
         chance, reasons = listing.chance(row), listing.reasons(row)
         return Candidate(
             "–" if chance is None else f"{listing.positions[row] + 1:,}",
             shortened(ids.cell(row), 80) if ids else f"{row + 1:,}",
+            shortened(titles.cell(row), 140) if titles else "",
             chance_text(chance) if chance is not None and listing.estimate.can_promise else "–",
             "" if reasons is None else shortened(reasons_text(reasons), 400),
             decision_text(listing.study.review.by_row.get(row)),

@@ -61,7 +61,7 @@ def unplaced_note(name: str, made: list[Decision]) -> str:
     unsure = sum(record.guess is not None for record in lost)
     doubt = f" Of these, {unsure:,} may be in it with other cells or more than once." * bool(unsure)
     return (
-        f"{counted(len(lost), 'decision')} of the {len(made):,} in {name} were not found in the table, and teach "
+        f"{counted(len(lost), 'decision')} of the {len(made):,} in {name} found no record in the table, and can teach "
         f"nothing: {listed(record.name for record in lost)}.{doubt}"
     )
 

@@ -11,10 +11,11 @@ from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.additions.formula import COUNT, OF_DATES, OF_GROUPS, Call, Column, Node, columns_in, parse
 from gpu_desktop.dataset.additions.frame import Added, Frame, number_column
 from gpu_desktop.dataset.matching.cells import EMPTY, shared_codes
-from gpu_desktop.tables.columns.spec import ColumnSpec, Kind
+from gpu_desktop.tables.columns.spec import ColumnSpec, Kind, Role
 from gpu_desktop.tables.columns.values import category_codes, parse_numbers
 from gpu_desktop.tables.options import Note
 
+_ANSWERS = (Role.LABEL, Role.TRUTH)
 _ARITHMETIC: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _ARITHMETIC |= {"ln": np.log, "log": np.log, "log10": np.log10, "log2": np.log2, "sqrt": np.sqrt}
 _ARITHMETIC |= {"abs": np.absolute, "round": np.rint}
@@ -41,9 +42,11 @@ class Derived:
 
     def columns_for(self, frame: Frame, home: Frame, progress: Progress) -> Added:
         """The figures of groups are those of `home`, the dataset's own table."""
-        evaluation = Evaluation(frame, home, progress)
+        evaluation, tree = Evaluation(frame, home, progress), parse(self.formula)
         try:
-            values = evaluation.values(parse(self.formula))
+            values = evaluation.values(tree)
+            if frame is home and (answers := [name for name in self.needs if home.spec(name).role in _ANSWERS]):
+                raise InputError(f"{quoted(answers[0])} holds the answers, which the search must not learn from.")
         except InputError as error:
             raise InputError(f"The formula {quoted(self.formula)} cannot be worked out. {error}") from error
         faults = [
@@ -73,7 +76,8 @@ class Evaluation:
             case Call(part, (Column(name),)) if part in OF_DATES:
                 seconds = pd.Series(self._numbers(name, (Kind.DATE,)) * 86_400).round()
                 dates = seconds.astype("datetime64[s]").dt
-                return getattr(dates, part).to_numpy(dtype=float) + (part == "weekday")  # Monday is 1
+                parts = dates.day_of_week + 1 if part == "weekday" else getattr(dates, part)  # Monday is 1
+                return parts.to_numpy(dtype=float)
             case Call(figure, (*_, Column(group))) if figure in (*OF_GROUPS, COUNT):
                 return self._group_figure(node, group)
             case Call(name, arguments):

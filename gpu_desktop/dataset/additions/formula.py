@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -35,6 +35,7 @@ OF_GROUPS = {
 COUNT = "count"
 FUNCTIONS = (*OF_NUMBERS, *OF_DATES, *OF_GROUPS, COUNT)
 _OPERATORS = {"+": "{} plus {}", "-": "{} minus {}", "*": "{} times {}", "/": "{} per {}", "^": "{} to the power {}"}
+_ENCLOSED = r'\[(?:[^\]]|\]\])*\]|"[^"]*"|`[^`]*`'
 _PLAIN_NAME = r"[^\W\d][\w.]*"
 
 
@@ -74,6 +75,18 @@ def parse(formula: str) -> Node:
 def written(name: str) -> str:
     """Return a column's name as a formula has it."""
     return name if re.fullmatch(_PLAIN_NAME, name) else f"[{name.replace(']', ']]')}]"
+
+
+def with_brackets(formula: str, names: Collection[str]) -> str:
+    """Put brackets round the names that need them, where the user has typed one just as the table has it."""
+    odd = sorted((name for name in names if written(name) != name and re.search(r"[^\W\d]", name)), key=len)
+    try:
+        if not odd or set(columns_in(parse(formula))) <= set(names):
+            return formula
+    except InputError:
+        pass  # brackets may be just what it lacks; if not, the caller's own parsing says what is wrong
+    pattern = rf"{_ENCLOSED}|(?<![\w.])({'|'.join(map(re.escape, reversed(odd)))})(?![\w.])"
+    return re.sub(pattern, lambda found: written(found[1]) if found[1] else found[0], formula)
 
 
 def columns_in(node: Node) -> Iterator[str]:

@@ -35,6 +35,7 @@ _TEXTS = (
 )
 _BINARIES = (
     (rb"\x89HDF|CDF[\x01\x02\x05]", "an HDF5 or NetCDF file", _EXPORT),
+    (rb"[\x6e-\x73][\x01\x02]\x01\0", "a Stata data file", _EXPORT),
     (rb"\x93NUMPY", "a NumPy array", _FROM_PANDAS),
     (rb"\x80[\x02-\x05][\x95c(\]}]", "a Python pickle", _FROM_PANDAS),
     (rb"\0\x01\0\0Standard (Jet|ACE) DB", "an Access database", _EXPORT),

@@ -7,7 +7,7 @@ from gpu_desktop.analysis.derive.suggestions import Suggestion, suggest
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.dataset.additions import Derived
 from gpu_desktop.dataset.additions.apply import add
-from gpu_desktop.dataset.additions.formula import FUNCTIONS, in_words, parse, written
+from gpu_desktop.dataset.additions.formula import FUNCTIONS, in_words, parse, with_brackets, written
 from gpu_desktop.dataset.dataset import Dataset
 from gpu_desktop.gui.shell.session import Session
 from gpu_desktop.gui.widgets.controls import Picker, button, label, named, tooltip
@@ -92,7 +92,8 @@ class DeriveDialog(Sheet):
         self._pause.start()
 
     def _try_formula(self) -> None:
-        dataset, name, formula = self._dataset, self.name.text().strip(), self.formula.text().strip()
+        dataset, name = self._dataset, self.name.text().strip()
+        formula = with_brackets(self.formula.text().strip(), dataset.table.names)
 
         def work(progress: Progress) -> Dataset:
             return add(dataset, Derived(name or in_words(parse(formula)), formula), progress)
