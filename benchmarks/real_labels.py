@@ -25,6 +25,7 @@ class Species:
     name: str
     frame: pd.DataFrame  # its records, then the background points
     known: np.ndarray
+    searched: pd.DataFrame  # the sites of all records of its group
     survey: pd.DataFrame
     present: np.ndarray  # at the survey's sites
     maxent: float  # the AUC that Maxent reached there
@@ -49,7 +50,12 @@ def species(data):
             own = records[records["spid"] == name]
             group = f"_{own['group'].iloc[0]}" if region == "AWT" else ""
             sites, found = (pd.read_csv(folder / f"{region}test_{part}{group}.csv.gz") for part in ("env", "pa"))
-            rows = pd.concat([part[list(kinds)] for part in (own, background, sites)], ignore_index=True).astype(kinds)
-            frame, survey = rows[: -len(sites)], rows[-len(sites) :]
+            looked = records[records["group"] == own["group"].iloc[0]].drop_duplicates(["x", "y"])
+            parts = (own, background, looked, sites)
+            rows = pd.concat([part[list(kinds)] for part in parts], ignore_index=True).astype(kinds)
+            frame, survey = rows[: len(own) + len(background)], rows[-len(sites) :]
+            searched = rows[len(frame) : -len(sites)]
             known, present = np.arange(len(frame)) < len(own), found[name].to_numpy() == 1
-            yield Species(name, frame, known, survey, present, maxent[name], maxent.index.get_loc(name) % 3 == 2)
+            yield Species(
+                name, frame, known, searched, survey, present, maxent[name], maxent.index.get_loc(name) % 3 == 2
+            )

@@ -49,7 +49,7 @@ def main():
     measure("sampled rows", "gpu-bn", *adult)
     measure("all rows", "gpu-bn", *adult, (engine, "MOST_OTHERS", len(rows)), (second_stage, "MOST_SVM_ROWS", 2000))
     measure("sampled rows", "auto", *adult)
-    measure("ten times as many rows", "auto", *adult, (recipes, "_MOST_OTHERS", 100_000))
+    measure("ten times as many rows", "auto", *adult, (recipes, "MOST_OTHERS", 100_000))
 
     genes, truth = wide_table(10_000, random)
     records = frame_records(genes, frame_specs(genes))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Model(ABC):
     """
 
     threshold: float = 0.0  # the method's own rule: a row scoring above it is predicted positive
+    says: Floats  # only of a blend: its score is its members' scores times these
 
     @abstractmethod
     def score_block(self, records: Records) -> Floats:
@@ -32,7 +34,7 @@ class Model(ABC):
 
     def score(self, records: Records, progress: Progress = UNWATCHED) -> Floats:
         """Score any number of rows, in fixed blocks that bound both memory and the wait for a cancel."""
-        size = int(np.clip(_CELLS_IN_A_BLOCK // len(records.columns), 1000, 10_000))
+        size = _block_size(records)
         parts = map_tasks(lambda rows: self.score_block(records.take(rows)), blocks(len(records), size), progress)
         return np.concatenate([np.empty(0), *parts])
 
@@ -83,7 +85,12 @@ def cross_fit(learn: Learner, training: TrainingSet, splits: Sequence[Split], se
 
 
 def _scores_and_members(model: Model, records: Records, progress: Progress) -> Floats:
-    scores = model.score(records, progress)
-    parts = [model.score_members(records.take(block)) for block in progress.over(blocks(len(records), 5000))]
-    members = [part for part in parts if part is not None]
-    return np.column_stack([scores, np.vstack(members)] if members else [scores])
+    if not hasattr(model, "says") or not len(records):
+        return model.score(records, progress)[:, None]
+    parts = progress.over(blocks(len(records), _block_size(records)))
+    members = np.vstack([cast(Floats, model.score_members(records.take(part))) for part in parts])
+    return np.column_stack([members @ model.says, members])
+
+
+def _block_size(records: Records) -> int:
+    return int(np.clip(_CELLS_IN_A_BLOCK // len(records.columns), 1000, 10_000))

@@ -26,6 +26,8 @@ class LastSeen(Model):
 
 
 class Blend(LastSeen):
+    says = np.array([1.0, 0.0])
+
     def score_members(self, records):
         return np.column_stack([self.score_block(records), records.columns[0].values])
 

@@ -3,29 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 from scipy.special import expit
 from sklearn import config_context
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.tree import DecisionTreeRegressor
 
 from gpu_desktop.base.arrays import Floats, Ints, Mask
 from gpu_desktop.base.progress import Progress
-from gpu_desktop.densities.counts import state_starts
 from gpu_desktop.diagnostics.selection_signs import known_rate
 from gpu_desktop.engines.auto.inputs import Inputs
 from gpu_desktop.features.training import TrainingSet
 from gpu_desktop.regression.logistic import Logistic, balanced, fit_logistic
 
-LINEAR_PENALTY = 3.0
+_LINEAR_PENALTY = 6.0
 _KERNEL_PENALTY = 0.3
 _LANDMARKS = 200
-_TREES = 50
 _BAG_SHARE = 0.7
-_OTHERS_TO_A_KNOWN = 2
-_MOST_BOOSTED = 3000
 _REFILL_ROUNDS = 6
 _REFILL_PENALTY = 2.0
 
@@ -38,33 +33,11 @@ class Member(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class NaiveBayes:
-    """The generative member: how often each state occurs among known positives, against the other rows."""
-
-    log_ratios: Floats  # by state, all variables in one run
+class Words:
     held_out: Floats
 
-    @classmethod
-    def fit(cls, inputs: Inputs, known: Mask, weights: Floats) -> NaiveBayes:
-        states = inputs.codes + state_starts(inputs.cardinalities)
-        count, variables = sum(inputs.cardinalities), states.shape[1]
-        # Two imaginary rows like the whole table, so that a rare state is evidence for neither side.
-        prior = 2 * np.bincount(states.ravel(), minlength=count) / len(states) + 0.05
-        prior_rows = np.repeat(np.add.reduceat(prior, state_starts(inputs.cardinalities)), inputs.cardinalities)
-        log_ratios, held_out = np.zeros(count), np.zeros(len(states))
-        for sign, side in ((1, known * 1.0), (-1, weights * ~known)):
-            counts = np.bincount(states.ravel(), np.repeat(side, variables), count) + prior
-            totals, own = side.sum() + prior_rows, side[:, None]
-            log_ratios += sign * np.log(counts / totals)
-            held_out += sign * np.log((counts[states] - own) / (totals[states] - own)).sum(axis=1)
-        # Columns that repeat each other make the sum too sure of itself; one fitted slope makes up for that.
-        spread = held_out.std() + 1e-9
-        line = fit_logistic(held_out[:, None] / spread, known, balanced(known, weights), 1.0)
-        slope = max(line.coefficients[0], 0.05) / spread
-        return cls(slope * log_ratios + line.intercept / variables, slope * held_out + line.intercept)
-
     def score(self, inputs: Inputs) -> Floats:
-        return self.log_ratios[inputs.codes + state_starts(inputs.cardinalities)].sum(axis=1)
+        return cast(Floats, inputs.words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +46,7 @@ class Linear:
 
     @classmethod
     def fit(cls, inputs: Inputs, known: Mask, weights: Floats) -> Linear:
-        return cls(fit_logistic(inputs.curved, known, balanced(known, weights), LINEAR_PENALTY))
+        return cls(fit_logistic(inputs.hinged, known, balanced(known, weights), _LINEAR_PENALTY))
 
     @classmethod
     def refill(
@@ -90,7 +63,7 @@ class Linear:
             positive = expit(odds)
             found = np.minimum(known_rate(states, known, positive), 0.95)
             hidden = positive * (1 - found) / (1 - positive * found) * sample.unlabeled
-            line = fit_logistic(inputs.curved, hidden + known, np.ones(len(known)), _REFILL_PENALTY)
+            line = fit_logistic(inputs.hinged, hidden + known, np.ones(len(known)), _REFILL_PENALTY)
             odds = line.held_out
         return cls(line), hidden
 
@@ -99,7 +72,7 @@ class Linear:
         return self.line.held_out
 
     def score(self, inputs: Inputs) -> Floats:
-        return self.line(inputs.curved)
+        return self.line(inputs.hinged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,15 +87,22 @@ class Kernel:
 
     @classmethod
     def fit(
-        cls, inputs: Inputs, known: Mask, choices: list[Floats], random: np.random.Generator, progress: Progress
+        cls,
+        inputs: Inputs,
+        known: Mask,
+        choices: list[Floats],
+        guide: Linear,
+        random: np.random.Generator,
+        progress: Progress,
     ) -> Kernel:
-        """Fit once for each choice of weights and take the mean, which is as quick to score with as one."""
+        """Fit once for each choice of weights and take the mean. A column is as telling as `guide` found it."""
         choices = [balanced(known, weights) for weights in choices]
         weights = choices[0]
         variances = inputs.matrix.var(axis=0, dtype=np.float64) + 1e-12
-        slopes = fit_logistic(inputs.curved, known, weights, LINEAR_PENALTY).coefficients
-        owners = np.unique(inputs.matrix_owners, return_inverse=True)[1]
-        effects = np.bincount(np.concatenate([owners, owners[inputs.numeric]]), slopes**2 * inputs.curved.var(axis=0))
+        columns, owners = np.unique(inputs.owners, return_inverse=True)
+        effects = np.bincount(
+            np.searchsorted(columns, inputs.hinged_owners), guide.line.coefficients**2 * inputs.hinged.var(axis=0)
+        )
         relevance = effects / np.bincount(owners, variances)
         stretch = (relevance / (relevance.mean() + 1e-12) + 0.1)[owners] ** 0.25
         stretch /= np.sqrt(2 * variances @ stretch**2 + 1e-6)
@@ -131,18 +111,30 @@ class Kernel:
         landmarks = points[_draw(weights + weights.mean(), _LANDMARKS, random)]
         values, vectors = np.linalg.eigh(_likeness(landmarks, landmarks))
         whitening = vectors[:, values > 1e-4] / np.sqrt(values[values > 1e-4])
-        features = (_likeness(points, landmarks) @ whitening).astype(np.float32)
+        features = _likeness(points.astype(np.float32), landmarks.astype(np.float32)) @ whitening.astype(np.float32)
         lines = [fit_logistic(features, known, choice, _KERNEL_PENALTY) for choice in progress.over(choices)]
         return cls(
-            stretch,
-            landmarks,
-            whitening @ np.mean([line.coefficients for line in lines], axis=0),
+            stretch.astype(np.float32),
+            landmarks.astype(np.float32),
+            (whitening @ np.mean([line.coefficients for line in lines], axis=0)).astype(np.float32),
             float(np.mean([line.intercept for line in lines])),
             np.mean([line.held_out for line in lines], axis=0),
         )
 
     def score(self, inputs: Inputs) -> Floats:
         return _likeness(inputs.matrix * self.stretch, self.landmarks) @ self.coefficients + self.intercept
+
+
+@dataclass(frozen=True)
+class Growth:
+    """How a forest's trees are grown."""
+
+    splitter: str  # "random" cuts give a smooth surface; the "best" ones follow sharp edges
+    others_to_a_known: int
+    tried_share: float  # of the columns, at each split
+
+
+SMOOTH, SHARP = Growth("random", 2, 0.3), Growth("best", 1, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,24 +147,33 @@ class Forest:
 
     @classmethod
     def fit(
-        cls, inputs: Inputs, known: Mask, weights: Floats, random: np.random.Generator, progress: Progress
+        cls,
+        inputs: Inputs,
+        known: Mask,
+        weights: Floats,
+        growth: Growth,
+        count: int,
+        random: np.random.Generator,
+        progress: Progress,
     ) -> Forest:
         positives, others = np.flatnonzero(known), np.flatnonzero(~known)
         weights = weights[others]
         bag_positives = int(np.clip(_BAG_SHARE * len(positives), 1, 1500))
         affordable = _BAG_SHARE * weights.sum() / np.quantile(weights, 0.9)
-        bag_others = int(min(affordable, _BAG_SHARE * len(others), max(_OTHERS_TO_A_KNOWN * bag_positives, 10))) + 1
+        bag_others = (
+            int(min(affordable, _BAG_SHARE * len(others), max(growth.others_to_a_known * bag_positives, 10))) + 1
+        )
         even = float(np.log(bag_positives / bag_others))
         width = inputs.matrix.shape[1]
-        tried = round(max(0.2 * width, np.sqrt(width)))
+        tried = round(max(growth.tried_share * width, np.sqrt(width)))
         state = np.random.RandomState(random.integers(2**31))
         trees, votes, voters = [], np.zeros(len(known)), np.zeros(len(known))
-        for _ in range(_TREES):
+        for _ in range(count):
             progress.check()
             bag = np.concatenate(
                 [random.permutation(positives)[:bag_positives], others[_draw(weights, bag_others, random)]]
             )
-            tree = DecisionTreeRegressor(max_features=tried, min_samples_leaf=2, random_state=state)
+            tree = DecisionTreeRegressor(splitter=growth.splitter, max_features=tried, random_state=state)
             with config_context(skip_parameter_validation=True):  # the checks cost more than a small tree
                 trees.append(tree.fit(inputs.matrix[bag], known[bag].astype(float), check_input=False))
             unseen = np.ones(len(known))
@@ -186,33 +187,6 @@ class Forest:
         for tree in self.trees:
             votes += tree.predict(inputs.matrix, check_input=False)
         return _vote_odds(votes / len(self.trees)) - self.even
-
-
-@dataclass(frozen=True, eq=False)
-class Boosting:
-    """Small trees that each mend the last one's errors. They find columns that matter only together."""
-
-    estimator: Any
-    even: float
-
-    @classmethod
-    def fit(cls, matrix: Floats, known: Mask, weights: Floats, random: np.random.Generator) -> Boosting:
-        positives, others = random.permutation(np.flatnonzero(known))[:_MOST_BOOSTED], np.flatnonzero(~known)
-        others = others[_draw(weights[others], int(np.clip(5 * len(positives), 1500, 2 * _MOST_BOOSTED)), random)]
-        rows = np.concatenate([positives, others])
-        estimator = HistGradientBoostingClassifier(
-            max_iter=70,
-            max_leaf_nodes=8,
-            l2_regularization=3.0,
-            max_features=0.6,
-            max_bins=63,
-            early_stopping=False,
-            random_state=int(random.integers(2**31)),
-        )
-        return cls(estimator.fit(matrix[rows], known[rows]), float(np.log(len(positives) / len(others))))
-
-    def score(self, inputs: Inputs) -> Floats:
-        return self.estimator.decision_function(inputs.matrix) - self.even
 
 
 def _vote_odds(share: Floats) -> Floats:
