@@ -36,10 +36,15 @@ def check_columns(
 
 
 def _biased_labels(bias: SelectionBias) -> Check:
+    done = (
+        f"Until you say which, {bias.corrected:.0%} of the blend plays it down, so the list holds rows of both kinds."
+        if bias.corrected
+        else "The list takes it for a real trait."
+    )
     message = (
         f"The known positives cover only a corner of {quoted(bias.variable.name)}. Where it is "
         f"{_stretches(bias.variable, bias.states)}, many rows look positive in every other way, yet few or none are "
-        "known. If this column only guided the search, leave it out; if it is a real trait of positives, keep it."
+        f"known. That is either a real trait of positives, or only how they were found. {done}"
     )
     column = bias.variable.column
     return Check("biased-labels", message, column, Remedy.LEAVE_OUT_COLUMN, "That is only how they were found")

@@ -36,10 +36,11 @@ class SelectionBias:
     states: tuple[int, ...]  # these hold rows that look positive, yet few known positives or none
     belief: float  # that this variable guided the search; rival explanations split at most 1 between them
     share: float  # the part of a blend that may act on that belief
+    corrected: float = 0.0  # the part that did
 
 
 def find_selection_bias(training: TrainingSet, seed: int, progress: Progress) -> tuple[SelectionBias, ...]:
-    """Return every suspect, likeliest first."""
+    """Return every suspect that the user has not called a real trait, likeliest first."""
     variables, signs = gather_signs(training, seed, progress)
     if not signs:
         return ()
@@ -50,6 +51,7 @@ def find_selection_bias(training: TrainingSet, seed: int, progress: Progress) ->
         SelectionBias(variables[sign.variable], sign.states, belief, share)
         for sign, belief, share in zip(signs, beliefs.tolist(), shares.tolist(), strict=True)
         if variables[sign.variable].name == variables[sign.variable].column  # many positives lack any one word
+        and variables[sign.variable].column not in training.traits
     ]
     return tuple(sorted(suspects, key=lambda suspect: -suspect.belief))
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -88,6 +90,9 @@ def test_known_positives_from_one_corner_widen_the_range():
     (check,) = (check for check in ranking.checks if check.code == "biased-labels")
     view = listing.estimate
     assert check.column == "noise"
+    assert "takes it for a real trait" in check.message
+    assert any("40% of the blend plays it down" in each.message for each in ranked(dataset, "auto")[0].ranking.checks)
+    assert "biased-labels" not in checks_of(replace(dataset, traits=("noise",)))
     assert view.hidden.low <= ranking.truth[ranking.rows].sum() <= view.hidden.high
     assert "not look typical" in verdict(listing).caution
     mended = ranked(apply_remedy(dataset, check))[0].ranking

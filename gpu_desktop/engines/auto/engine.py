@@ -1,6 +1,6 @@
 """The default engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
 from gpu_desktop.base.errors import counted, listed, quoted
@@ -51,8 +51,12 @@ class Auto(Engine):
         check_training(training)
         seed = self._seed()
         with single_threaded_libraries():
-            self.selection_bias_ = find_selection_bias(training, seed, progress.part(0, 0.08))
-        plan = make_plan(training, self.selection_bias_)
+            suspects = find_selection_bias(training, seed, progress.part(0, 0.08))
+        plan = make_plan(training, suspects)
+        corrected = {training.records.names[column]: share for column, share in plan.corrections.items()}
+        self.selection_bias_ = tuple(
+            replace(each, corrected=corrected.get(each.variable.column, 0)) for each in suspects
+        )
         fitted = _Planned(plan, seed).fit_training(training, progress.part(0.08, 0.95))
         final, held_out = cast(Blend, fitted.model_), fitted.held_out_
         # A row's neighbours or group would give it away to a blend that left out that row alone.

@@ -33,7 +33,7 @@ def make_plan(training: TrainingSet, suspects: tuple[SelectionBias, ...]) -> Pla
     beliefs = {
         training.records.names.index(each.variable.column): each.share
         for each in suspects[:2]
-        if each.share >= _LEAST_BELIEF and each.variable.column not in training.traits and len(plain) > 1
+        if each.share >= _LEAST_BELIEF and len(plain) > 1
     }
     scale = _MOST_CORRECTED / max(sum(beliefs.values()), _MOST_CORRECTED)
     return Plan({column: scale * belief for column, belief in beliefs.items() if column in plain}, 0.0, trees)
