@@ -74,7 +74,7 @@ def finds_chart(estimate: Estimate, stop: Stopping) -> Chart:
             axes.fill_between(stop.read + ahead, low, high, color=palette.accent, alpha=0.16, linewidth=0)
             axes.plot(stop.read + ahead, expected, color=palette.accent, linewidth=1.3, linestyle=":", label="Expected")
         if stop.more_rows is not None:
-            label = "Safe" if stop.safe else "Safe at about"
+            label = "Safe" if stop.safe else "Likely safe"
             axes.axvline(stop.read + stop.more_rows, color=palette.good, linewidth=1.2, linestyle="--", label=label)
         _count_axes(axes, 1.02 * (stop.read + ahead[-1]))
         add_legend(figure, palette, beside=True)

@@ -60,9 +60,9 @@ def _check_signal(known_scores: Floats, unlabeled_scores: Floats) -> Iterator[Ch
         wins = auc(known_scores, unlabeled_scores)
         yield Check(
             "no-signal",
-            f"The list is no better than chance: a known positive that the method had not seen outranks an unlabeled "
-            f"row {wins:.0%} of the time, which luck could give. Add columns that set positives apart, or more known "
-            "positives.",
+            f"The known positives do not show that the list beats chance: one that the method had not seen outranks "
+            f"an unlabeled row {wins:.0%} of the time, which luck could give. Your marks will tell. More known "
+            "positives would help, as would columns that set them apart.",
         )
 
 
@@ -72,7 +72,7 @@ def _check_labels(dataset: Dataset, prepared: Prepared) -> Iterator[Check]:
         yield Check(
             "few-positives",
             f"Only {known} positives are known, so the list and its figures are rough. Add more if you can, "
-            "or confirm some candidates and rank again.",
+            "or confirm some candidates, from which the list learns.",
         )
     if len(prepared.duplicates):
         first = prepared.duplicates[:3]

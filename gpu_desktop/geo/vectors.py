@@ -152,8 +152,7 @@ def write_features(
     kinds = {max(kinds, key=len)} if is_mixed else kinds  # a GIS wants one kind of shape in a layer
     taken = {name.casefold() for name in fields}  # a GeoPackage keeps two columns of its own
     own = {option: name + "_" * (name in taken) for option, name in (("FID", "fid"), ("GEOMETRY_NAME", "geom"))}
-    # GeoJSON can hold only a code, for which one that computes the same will do.
-    code = crs and parse_crs(crs).to_epsg(100 if driver == "GPKG" else 70)
+    code = crs and parse_crs(crs).to_epsg()  # GeoJSON can hold only a code, and a GIS shows a system by it
     pyogrio.raw.write(
         written := BytesIO(),
         shapely.to_wkb(shapes),

@@ -56,7 +56,7 @@ class HeldOut:
     scores: Floats
     folds: Ints
     models: tuple[Model, ...]
-    members: Floats | None = None  # rows x members, if the models are blends
+    members: Floats | None = None  # rows x members, if the models are blends of the same members
 
 
 def cross_fit(learn: Learner, training: TrainingSet, splits: Sequence[Split], seed: int, progress: Progress) -> HeldOut:
@@ -72,10 +72,12 @@ def cross_fit(learn: Learner, training: TrainingSet, splits: Sequence[Split], se
         return model, rows, _scores_and_members(model, training.records.take(rows), progress.quiet())
 
     fitted = map_tasks(fit_fold, range(len(splits)), progress)
-    sums = np.zeros((len(training), max(scores.shape[1] for *_, scores in fitted)))
+    widths = {scores.shape[1] for *_, scores in fitted if len(scores)}
+    width = widths.pop() if len(widths) == 1 else 1  # folds that blend different members share only the blend's score
+    sums = np.zeros((len(training), width))
     tests, folds = np.zeros(len(training)), np.zeros(len(training), dtype=np.int16)
     for fold, (_, rows, scores) in enumerate(fitted):
-        sums[rows] += scores
+        sums[rows] += scores[:, :width]
         tests[rows] += 1
         folds[rows] = fold
     # Copies are averaged before dividing, as only some of them may have been tested.

@@ -113,3 +113,38 @@ def test_it_still_scores_a_new_table(tmp_path):
     assert run_command(["score", str(FORMAT_1), str(tmp_path / "new.csv"), "--out", str(tmp_path / "out.csv")]) == 0
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert [row["name"] for row in csv.DictReader(file)] == ["like", "unlike"]
+
+
+FORMAT_2 = FOLDER.with_name("format-2")
+
+
+@pytest.mark.parametrize("name", ["ledger", "map", "references"])
+def test_a_project_of_format_2_exports_the_list_that_its_own_version_did(name, tmp_path):
+    project, again, out = FORMAT_2 / f"{name}.gpuproj", tmp_path / "again.gpuproj", tmp_path / "out.csv"
+    then = read(FORMAT_2 / f"{name}.csv")
+    assert run_command(["export", str(project), "--out", str(out), "--save", str(again)]) == 0
+    for row, now in zip(then, read(out)[: len(then)], strict=True):
+        for estimated in ("probability", "expected_value"):
+            now[estimated] = row[estimated] = None
+        assert now == row
+    assert load_project(again).review == load_project(project).review
+
+
+def test_format_2_keeps_a_shared_review_and_how_it_was_looked_at():
+    study = load_project(FORMAT_2 / "ledger.gpuproj")
+    assert [type(each).__name__ for each in study.dataset.additions] == ["Join", "Derived"]
+    assert (study.order, study.frozen_at, study.recall_target) == ("value", 10, 0.9)
+    assert (study.stop_reason, study.ranking.assessment.scheme) == ("The budget is spent.", "time")
+    assert (study.view.search_in, study.view.filters[0].high) == ("vendor", 300)
+    assert {made.reviewer for made in study.review.decisions.values()} == {"first", "second"}
+    assert (len(study.review.spot_checks.records), len(study.review.log[-1].second_opinions)) == (3, 1)
+
+
+def test_format_2_keeps_layers_searched_places_ticked_rows_and_merged_exports():
+    mapped, references, plots = (load_project(FORMAT_2 / f"{name}.gpuproj") for name in ("map", "references", "plots"))
+    dataset = mapped.dataset
+    assert (len(dataset.additions), dataset.traits, dataset.crs) == (3, ("synthetic_zone",), "EPSG:3067")
+    assert type(dataset.positives).__name__ == type(dataset.searched).__name__ == "Locations"
+    assert (mapped.ranking.assessment.scheme, len(mapped.comparison.methods)) == ("space", 2)
+    assert (references.dataset.stack.merged_rows, type(references.dataset.positives).__name__) == (5, "PickedRows")
+    assert (len(plots.dataset.table), plots.ranking) == (12, None)

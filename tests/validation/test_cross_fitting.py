@@ -47,3 +47,15 @@ def test_training_and_test_rows_need_not_be_complements():
 def test_a_split_with_nothing_to_learn_from_is_refused():
     with pytest.raises(InputError, match="nothing to learn"):
         held_out(LastSeen, [Split(ROWS < 3, ROWS >= 3)])
+
+
+def test_folds_that_blend_different_members_share_only_their_scores():
+    class Wider(Blend):
+        says = np.array([1.0, 0.0, 0.0])
+
+        def score_members(self, records):
+            return np.column_stack([super().score_members(records), np.ones(len(records))])
+
+    splits = [Split(ROWS < 20, ROWS >= 20), Split(ROWS >= 20, ROWS < 20)]
+    mixed = held_out(lambda last: (Blend if last < 20 else Wider)(last), splits)
+    assert mixed.scores.tolist() == [39] * 20 + [19] * 20 and mixed.members is None

@@ -90,6 +90,6 @@ def listing_scene(listing: Listing, places: Places | None = None) -> Scene | Non
         marks={Marker.KNOWN: ranking.known_rows, Marker.REJECTED: rejected, Marker.CONFIRMED: confirmed},
         outside=assessment.outside if assessment else None,
         names=ranking.table.column(id_column) if id_column else None,
-        chances=listing.chances,
+        chances=listing.chances if listing.estimate.can_promise else None,
         blocks=assessment.blocks if assessment else None,
     )

@@ -62,7 +62,7 @@ def _headline(listing: Listing, budget: int) -> str:
     if not counts.can_promise:
         if listing.ranking.has_check("leak"):
             return "No promise yet: a column seems to give away which rows are known."
-        return "This list is no better than chance, so there is no promise to make."
+        return "No promise yet: this list cannot be told from chance."
     if counts.fair_marks:
         return f"{_so_far(counts)} Of the next {budget:,}, expect {counts.hits(budget)}."
     if counts.own_share is not None or budget == len(listing.rows):
@@ -123,9 +123,7 @@ def _cautions(listing: Listing) -> list[str]:
             "The list may only reflect how the known rows were recorded. Leave that column out and run again."
         )
     elif not counts.can_promise:
-        cautions.append(
-            "Held-out known positives score no higher than other rows. Add columns that set positives apart."
-        )
+        cautions.append("Held-out known positives do not score clearly higher than other rows.")
     elif counts.basis is Basis.ASSUMPTION:
         if ranking.has_check("biased-labels"):
             cautions.append("The known positives do not look typical, so more may lie further down.")

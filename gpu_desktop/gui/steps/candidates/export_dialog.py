@@ -18,6 +18,11 @@ from gpu_desktop.tables.columns.references import RECORD
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab"}
 _DECIMALS = {"": "As in my table", ".": "Point (0.5)", ",": "Comma (0,5)"}
+_MARKS_GO_ALONG = "Your marks and notes are included."
+_ADVICE = {
+    ".csv": f"{_MARKS_GO_ALONG} Excel may damage IDs such as 007 in a CSV file, but not in a workbook.",
+    ".tif": "A raster holds the score of every cell. For your marks and notes, choose a GeoPackage.",
+}
 
 
 class ExportDialog(QDialog):
@@ -58,7 +63,7 @@ class ExportDialog(QDialog):
             if (last := recall(f"export/{key}", "")) in picker.values:
                 picker.show_value(last)
             form.addRow(words, picker)
-        advice = "Your marks and notes are included. A workbook keeps IDs such as 007 safe from Excel."
+        self.advice = label("", "small", True)
         save = button("Export…", self.accept, role="primary")
         save.setDefault(True)
         top_rows = row(self.top_rows, self.top, STRETCH)
@@ -72,7 +77,7 @@ class ExportDialog(QDialog):
                 rows,
                 label("File", "heading"),
                 form,
-                label(advice, "small", True),
+                self.advice,
                 buttons,
                 gap=MEDIUM,
                 margin=HUGE,
@@ -104,6 +109,7 @@ class ExportDialog(QDialog):
         return CsvOptions(self.separator.value, self.decimal.value or None)
 
     def _follow_format(self) -> None:
+        self.advice.setText(_ADVICE.get(self.format.value, _MARKS_GO_ALONG))
         for picker in (self.separator, self.decimal):
             picker.setEnabled(self.format.value == ".csv")
         for each in self._choices.buttons():  # a raster has every cell
