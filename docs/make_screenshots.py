@@ -67,7 +67,7 @@ def screening(driver: Driver, folder: Path, scratch: Path) -> None:
     tab = run(driver)
     driver.click(tab.read_button)
     for _ in range(12):
-        driver.press(tab.focus_view, "c")
+        driver.press(tab.focus_view.record, "c")
     photograph(driver, folder / "screening.png")
 
 

@@ -109,6 +109,8 @@ def dividing_column(second: Table, table: Table, specs: Sequence[ColumnSpec]) ->
 
 def _topic_column(second: Table, table: Table) -> TextColumn | None:
     """In a list of all genes with all their diseases, the IDs repeat, each time with another disease."""
+    if second.reading.georeference is not None:  # each shape is a record of its own
+        return None
     fitting = (
         each for each in second.columns if table.find(each.name) is None and 1 < len(each.texts) < len(second) / 4
     )
