@@ -162,7 +162,7 @@ def _project(x: Floats, y: Floats, source: str, target: str) -> Floats:
 
 def _lattice(values: Floats) -> tuple[float, int] | None:
     """Return the step and the count of evenly spaced lines that all values lie on."""
-    distinct = np.unique(np.concatenate([np.unique(values[rows]) for rows in blocks(len(values), 100_000)] or [[]]))
+    distinct = np.unique(np.concatenate([np.unique(values[rows]) for rows in blocks(len(values), 100_000)] or [values]))
     if len(distinct) < 3:
         return None
     count = round(np.ptp(distinct) / np.median(np.diff(distinct)))
