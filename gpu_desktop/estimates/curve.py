@@ -47,7 +47,7 @@ def make_prior(known_scores: Floats, ascending: Floats, own_share: float | None,
     """`trust` is what each known positive's rank counts for: 1 if they are independent, 0 if it means nothing."""
     rows = len(ascending)
     edges = np.unique(np.concatenate([np.geomspace(1, rows, 28), np.linspace(0, rows, 13)]).round().astype(int))
-    height = -ndtri((edges[:-1] + edges[1:]) / (2 * rows))
+    height = _heights(edges)
     places = places_of(known_scores, ascending)
     log_ratio, doubt = _log_density_ratio(trust * np.histogram(places, edges)[0], trust * np.diff(edges), height)
     bends = _main_components(doubt + _kernel(height, tilt=0.68, bend=0.5, length=1.4))
@@ -60,6 +60,24 @@ def make_prior(known_scores: Floats, ascending: Floats, own_share: float | None,
     if own_share is not None:
         centre, spread = logit(np.clip(own_share, 0.1 / rows, 1 - 0.1 / rows)), _OWN_SPREAD
     return Prior(edges, centre, spread, plateau, log_ratio, 0.28 * height, bends)
+
+
+def unsettled(curves: Floats, edges: Ints, doubt: float, checks: int, random: np.random.Generator) -> Floats:
+    """Allow for a new order: the marks measured other rows than those that now lead. `doubt` is from 0 to 1.
+
+    `checks` further down measure the total in any order.
+    """
+    if not doubt:
+        return curves
+    tilt, level = random.standard_normal((2, len(curves), 1))
+    curves, weights = curves.clip(_EDGE, 1 - _EDGE), np.diff(edges) / edges[-1]
+    shape = logit(curves) + doubt * (0.15 + 0.65 * tilt) * _heights(edges).clip(-2.5, 2.5)
+    return _with_mean(shape, weights, expit(logit(curves @ weights)[:, None] + doubt * level * 12 / (25 + checks)))
+
+
+def _heights(edges: Ints) -> Floats:
+    """The normal score of each stretch's middle."""
+    return -ndtri((edges[:-1] + edges[1:]) / (2 * edges[-1]))
 
 
 def places_of(scores: Floats, ascending: Floats) -> Floats:

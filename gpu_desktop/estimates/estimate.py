@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 from gpu_desktop.base.arrays import Floats, Ints
 from gpu_desktop.base.errors import InputError
 from gpu_desktop.estimates.covariates import BANDS, Covariates
-from gpu_desktop.estimates.curve import make_prior, places_of
+from gpu_desktop.estimates.curve import make_prior, places_of, unsettled
 from gpu_desktop.estimates.evidence import NO_MARKS, Evidence, Marks, Tally, place_marks
 from gpu_desktop.estimates.posterior import draw_curves
 from gpu_desktop.review.log import Route
@@ -23,6 +23,7 @@ RANGE = (0.05, 0.95)
 ENOUGH_MARKS = 10  # from here on, the counts rest mainly on the review
 _MOST_PICKED = 10  # all rows picked by hand together weigh no more than so many marks
 _SUBSET_OFFSET = 0.7  # how far, in log odds, the rows of a filter may differ from others of their score
+_SETTLING = 100  # after so many marks, each further one changes the order less
 _DRAWN_SINGLY = 30  # the largest amounts of a sum, for which the normal law is no guide
 
 
@@ -215,6 +216,7 @@ def estimate(
     own_share: float | None = None,
     informative: bool = True,
     independence: float = 1.0,
+    turnover: float = 0.0,
     covariates: Covariates | None = None,
     seed: int = 0,
 ) -> Estimate:
@@ -223,6 +225,7 @@ def estimate(
     `own_share` is the user's figure for the rows that were unlabeled at first. Where the list shows no signal, or a
     leak, it is not `informative`: only marks can then tell its top from its end. Known positives that come in clumps
     say as much as `independence` times their number would. `covariates` are of the marked rows, then the listed ones.
+    `turnover` is the share of the list's top that learning from the marks has brought there.
     """
     if own_share is not None and not 0 <= own_share <= 1:
         raise InputError(f"The hidden share must be from 0 to 1 (0.1 for a tenth of the rows), not {own_share:g}.")
@@ -234,7 +237,9 @@ def estimate(
     covariates = covariates or Covariates(np.zeros(len(decided) + len(scores), np.int8))
     marked, listed = covariates.take(slice(len(decided))), covariates.take(slice(len(decided), None))
     counted = _count_marks(evidence, marked, listed, places_of(np.asarray(negative_scores), ascending), prior.edges)
-    curves, by_band = draw_curves(prior, *counted, np.random.default_rng(seed))
+    curves, by_band = draw_curves(prior, *counted, random := np.random.default_rng(seed))
+    doubt = turnover * np.sqrt(_SETTLING / max(decided.sum(), _SETTLING))
+    curves = unsettled(curves, prior.edges, doubt, int((evidence.fair & ~evidence.in_turn).sum()), random)
 
     edges = prior.edges - np.searchsorted(np.sort(evidence.places[decided]), prior.edges)
     keys = np.repeat(BANDS * np.arange(len(edges) - 1), np.diff(edges)) + listed.bands

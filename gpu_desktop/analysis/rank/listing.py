@@ -137,7 +137,8 @@ def _by_score(study: Study, ranking: Ranking, revision: Revision, marks: int) ->
     if study.order == Order.VALUE and ranking.amounts is not None:  # a file need not say how its rows came up
         routes = np.where(routes == Route.UNKNOWN, Route.BY_VALUE, routes)
     rows = ranking.rows[~np.isin(ranking.rows, marked[~np.isnan(outcomes)])]
-    rows = rows[np.argsort(-revision.scores[rows], kind="stable")]
+    order = np.argsort(-revision.scores[rows], kind="stable")
+    rows, top = rows[order], max(50, len(rows) // 50)
     return rows, estimate(
         ranking.known_scores,
         ranking.scores,
@@ -147,6 +148,7 @@ def _by_score(study: Study, ranking: Ranking, revision: Revision, marks: int) ->
         own_share=study.own_share,
         informative=not (ranking.has_check("no-signal") or ranking.has_check("leak")),
         independence=ranking.assessment.independence if ranking.assessment else 1.0,
+        turnover=float((order[:top] >= top).sum() / top),
         covariates=ranking.covariates.take(np.concatenate([marked, rows])),
         seed=ranking.settings.seed,
     )

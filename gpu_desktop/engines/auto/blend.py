@@ -1,12 +1,12 @@
-"""The blend: learning its members as planned, scoring with them, and where `predict` cuts."""
+"""The blend: learning its members as planned, and scoring with them."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
 
 from gpu_desktop.base.arrays import Floats
 from gpu_desktop.base.progress import Progress
+from gpu_desktop.engines.auto.cut import choose_cut
 from gpu_desktop.engines.auto.inputs import InputEncoder, Inputs
 from gpu_desktop.engines.auto.plan import Plan
 from gpu_desktop.engines.auto.recipes import (
@@ -19,15 +19,11 @@ from gpu_desktop.engines.auto.recipes import (
     learn_network,
 )
 from gpu_desktop.engines.base import Model
-from gpu_desktop.engines.bbe import bbe
 from gpu_desktop.engines.coded_rows import sampling_notes
 from gpu_desktop.engines.positive_density import PositiveDensity
 from gpu_desktop.features.records import Records
 from gpu_desktop.features.row_keys import Hashes
 from gpu_desktop.features.training import TrainingSet
-
-_POSITIVES_TO_A_KNOWN = 3  # only for the cut of `predict`, as biased labels hide positives from any estimate
-_SURELY_HIDDEN = 0.6  # of the best bin estimate, which counts look-alikes too
 
 
 @dataclass(eq=False)
@@ -73,10 +69,8 @@ def learn_blend(training: TrainingSet, plan: Plan, seed: int, progress: Progress
         scores[sample.known] = held_out_scores(against)[: sample.known.sum()]
         parts, left_out = parts + against, np.hstack([left_out, scores])
 
-    cut, notes = (
-        _choose_cut(left_out @ _says(parts), sample, training),
-        sampling_notes(training, sample) + encoder.notes,
-    )
+    held_out, notes = left_out @ _says(parts), sampling_notes(training, sample) + encoder.notes
+    cut = choose_cut(held_out[sample.known], held_out[sample.unlabeled], training)
     trusted = None if likelihoods is None else STRICT.trusted_share(recipes.hidden_share)
     return Blend(plan, encoder, density, trusted, parts, notes, sample.keys, left_out, cut)
 
@@ -88,13 +82,3 @@ def _says(parts: list[Part]) -> Floats:
 def _scores(parts: list[Part], inputs: Inputs) -> Floats:
     views = {column: inputs.without(column) for column in {part.blind_to for part in parts}}
     return np.column_stack([part.member.score(views[part.blind_to]) for part in parts]).astype(float, copy=False)
-
-
-def _choose_cut(scores: Floats, sample: TrainingSet, training: TrainingSet) -> float:
-    """Cut where the odds are even, given the likely share of positives; but keep the best 30% of the known ones."""
-    known = scores[sample.known]
-    hidden = _SURELY_HIDDEN * bbe(known, scores[sample.unlabeled]) * training.unlabeled.sum()
-    count = training.known.sum()
-    assumed = min(count * _POSITIVES_TO_A_KNOWN / len(training), 0.5)
-    prior = np.clip((count + hidden) / len(training), assumed, 0.8)
-    return min(float(-logit(prior)), max(float(np.quantile(known, 0.7)), 0.0))
