@@ -28,6 +28,7 @@ _DOUBTFUL_START = re.compile(r"\0(?!-[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]+)?(?:\0
 _OTHER_MARKS = str.maketrans(".,", ",.")
 _PAD = b"\xff"  # no part of any UTF-8
 _LONGEST_PADDED = 60
+_FEW_TEXTS = 10_000
 # For a block of rows: a column's padded cells, each with the separator after it, and the texts for their `%s`.
 _Field = Callable[[slice], tuple[np.ndarray, list[str]]]
 
@@ -95,7 +96,8 @@ def _field(output: Output, separator: str, decimal: str | None, end: str, is_alo
 
         return numbers
     spell, texts = _speller(output, decimal, safe, progress), output.column.texts
-    if len(texts) <= len(output) / 2 and max(map(len, texts), default=0) <= _LONGEST_PADDED:
+    is_few = len(texts) <= max(len(output) / 2, min(2 * len(output), _FEW_TEXTS))
+    if is_few and max(map(len, texts), default=0) <= _LONGEST_PADDED:
         table = _padded([text.replace("%", "%%") + ending for text in spell(np.arange(len(texts)))])
         return lambda block: (table.take(output.codes(block)), [])
     cells = spelled_once(output, spell)
@@ -103,9 +105,12 @@ def _field(output: Output, separator: str, decimal: str | None, end: str, is_alo
 
 
 def _padded(texts: Sequence[str]) -> np.ndarray:
-    cells = list(map(_encoded, texts))
-    width = max(map(len, cells), default=1)
-    return np.frombuffer(b"".join([cell.ljust(width, _PAD) for cell in cells]), dtype=f"V{width}")
+    joined = "".join(texts)
+    lengths = np.fromiter(map(len, texts if joined.isascii() else map(_encoded, texts)), np.int64, len(texts))
+    width = int(lengths.max(initial=1))
+    cells = np.full((len(texts), width), _PAD[0], np.uint8)
+    cells[np.arange(width) < lengths[:, None]] = np.frombuffer(_encoded(joined), np.uint8)
+    return cells.view(f"V{width}")[:, 0]
 
 
 def _encoded(text: str) -> bytes:

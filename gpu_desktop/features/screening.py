@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,10 @@ class Coder:
         kept = np.searchsorted(np.flatnonzero(np.isin(whole.owners, columns)), best).tolist()
         narrow = Discretizer.fit(sample.records.select(columns), sample.known, bins, binning, progress=progress)
         return cls(columns, narrow, kept, offered)
+
+    def within(self, columns: Sequence[int], of: int) -> Coder:
+        """The same coder for a table of `of` columns, if it was fitted to just these."""
+        return replace(self, columns=[columns[at] for at in self.columns], offered=self.offered + of - len(columns))
 
     @property
     def variables(self) -> tuple[Variable, ...]:

@@ -53,7 +53,7 @@ class Blend(Model):
 def learn_blend(training: TrainingSet, plan: Plan, seed: int, progress: Progress) -> Blend:
     progress, sample = progress.quiet(), draw_sample(training, seed)
     encoder, inputs = InputEncoder.fit(sample, list(plan.corrections), seed, progress)
-    density = learn_network(sample, seed, progress)
+    density = learn_network(sample, encoder.columns, seed, progress)
     likelihoods = density.score(sample.records, progress) if training.forbidden_arcs or training.required_arcs else None
     recipes = Recipes(sample, inputs, likelihoods, plan.trees, np.random.default_rng(seed), progress)
 

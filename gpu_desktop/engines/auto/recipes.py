@@ -8,7 +8,7 @@ import numpy as np
 from gpu_desktop.base.arrays import Floats, Mask
 from gpu_desktop.base.progress import Progress
 from gpu_desktop.diagnostics.selection_signs import known_rate
-from gpu_desktop.engines.auto.inputs import Inputs
+from gpu_desktop.engines.auto.inputs import Inputs, plain_columns
 from gpu_desktop.engines.auto.members import SHARP, SMOOTH, Forest, Kernel, Linear, Member, Words
 from gpu_desktop.engines.auto.stacking import stack
 from gpu_desktop.engines.bbe import bbe
@@ -139,10 +139,15 @@ def draw_sample(training: TrainingSet, seed: int) -> TrainingSet:
     return training.take(training.sample_rows(_MOST_KNOWN, MOST_OTHERS, seed))
 
 
-def learn_network(training: TrainingSet, seed: int, progress: Progress) -> PositiveDensity:
+def learn_network(training: TrainingSet, screened: list[int], seed: int, progress: Progress) -> PositiveDensity:
+    """`screened` are the columns other than text that the members see, which spares screening a wide table twice."""
+    records, plain = training.records, set(plain_columns(training.records))
+    columns = [at for at in range(len(records.columns)) if at in screened or at not in plain or training.required_arcs]
     # A few known positives cannot fill the tables of finely cut numbers, and the network would have no arcs.
     bins = int(np.clip(np.cbrt(training.known.sum() / 3), 3, _BINS))
-    return DensityLearner(score="bic", bins=bins).learn(training, seed, progress)
+    narrow = replace(training, records=records.select(columns))
+    density = DensityLearner(score="bic", bins=bins).learn(narrow, seed, progress)
+    return replace(density, coder=density.coder.within(columns, len(records.columns)))
 
 
 def held_out_scores(parts: list[Part]) -> Floats:

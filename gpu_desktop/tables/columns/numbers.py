@@ -131,10 +131,12 @@ def _value(digits: str, exponent: str, mark: str) -> float:
 
 def _by_thousands_mark(cells: Sequence[str], values: Floats) -> Floats:
     """Return the values of plain cells if their point sets off thousands instead."""
-    texts = np.strings.lstrip(np.strings.strip(np.array(cells, dtype=np.dtypes.StringDType())), "+-")
-    point = np.strings.find(texts, ".")
+    texts = np.strings.rstrip(np.strings.lstrip(np.array(cells, dtype="S32"), b" +-"))
+    point = np.strings.find(texts, b".")
     grouped = (point >= 1) & (point <= 3) & (np.strings.str_len(texts) == point + 4)
-    grouped[grouped] = [text[0] != "0" and "e" not in text.lower() for text in texts[grouped].tolist()]
+    grouped &= (
+        ~np.strings.startswith(texts, b"0") & (np.strings.find(texts, b"e") < 0) & (np.strings.find(texts, b"E") < 0)
+    )
     other = np.where(point < 0, values, np.nan)
     other[grouped] = np.round(values[grouped] * 1000)
     return other

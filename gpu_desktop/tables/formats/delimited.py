@@ -38,7 +38,8 @@ def read_delimited(lines: Lines, source: Source) -> Iterator[Table]:
 
 
 def _batches(lines: Lines, splitter: Splitter, assembly: Assembly, width: int) -> Iterator[Batch]:
-    while block := lines.take_block():
+    size = 4 if width > 500 else 1  # a few rows at a time of so many columns would fall out of the processor's cache
+    while block := lines.take_block(size):
         is_large = len(block) >= SMALLEST_FAST_BLOCK
         batch = is_large and split_block(block, splitter.separator, width, splitter.quotes is not False, lines.number)
         if batch and assembly.is_all_data(batch):

@@ -5,6 +5,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -48,9 +49,9 @@ class Lines:
         self.waiting.extendleft(reversed(lines))
         self.number -= len(lines)
 
-    def take_block(self) -> str:
+    def take_block(self, size: int = 1) -> str:
         """Return many lines at once. The caller counts them, or queues them again."""
-        block = "".join(self.waiting) or next(self._blocks, "")
+        block = "".join(self.waiting) or "".join(islice(self._blocks, size))
         self.waiting.clear()
         return block
 
