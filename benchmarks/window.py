@@ -1,6 +1,6 @@
 """Does the window stall at half a million rows? The event loop's longest gap in each step, Cancel, and memory.
 
-python -m benchmarks.window DATA [--rows N] [--runs N] [--method NAME]
+python -m benchmarks.window DATA [--rows N] [--runs N] [--method NAME] [--map]
 """
 
 import argparse
@@ -81,6 +81,12 @@ def _places_of_workers() -> str:
     return ", ".join(places)
 
 
+def add_places(table: Path) -> None:
+    header, *rows = table.read_text().splitlines()
+    placed = (f"{row},{at % 1000 / 100:.2f},{40 + at // 1000 / 100:.2f}" for at, row in enumerate(rows))
+    table.write_text("\n".join([f"{header},longitude,latitude", *placed]))
+
+
 def mark_known(driver: Driver) -> None:
     source = driver.go_to(Step.KNOWN).column
     driver.click_cell(source.values, source.shown_values.index("known"))
@@ -98,6 +104,15 @@ def measure_gaps(driver: Driver, table: Path, method: str) -> None:
     with meter.during("running"):
         driver.click(driver.go_to(Step.RUN).run_button)
     tab = window.tab(Step.CANDIDATES)
+    with meter.during("marking rows"):
+        driver.click_cell(tab.table, 0, 1)
+        for key in "ccrcrucc":
+            driver.press(tab.table, key)
+    if tab.map.scene is not None:
+        with meter.during("moving the map"):
+            for key in "+++--0":
+                driver.press(tab.map.card.canvas, key)
+                driver.wait_until(lambda: tab.map.card.canvas.is_drawn)
     with meter.during("sorting"):
         for column in (1, tab.table.model().columnCount() - 2):
             driver.do(lambda column=column: tab.table.horizontalHeader().sectionClicked.emit(column))
@@ -161,6 +176,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=500_000)
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--method", default="auto")
+    parser.add_argument("--map", action="store_true", help="lay the rows out on a synthetic grid")
     flags = parser.parse_args()
     if not has_display():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -168,6 +184,8 @@ def main() -> None:
         table = Path(scratch) / "adult.csv"
         source = flags.data / "extra" / "adult.csv.gz"
         subprocess.run([sys.executable, "-c", WRITE_TABLE, source, table, str(flags.rows)], check=True)
+        if flags.map:
+            add_places(table)
         began = time.perf_counter()
         with driven_window(Path(scratch)) as driver:
             driver.settle()
