@@ -67,7 +67,7 @@ class TargetList(QWidget):
         self.view.setSelectionMode(TableView.SelectionMode.SingleSelection)
         header = self.view.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setResizeContentsPrecision(0)  # the rows in sight
+        header.setResizeContentsPrecision(30)  # with 0, a hidden list would measure all its rows
         header.setStretchLastSection(True)
         self.summary = label(role="small", wrap=True)
         self.export_button = button("Export targets…", self._export, "export")
