@@ -37,7 +37,7 @@ class Step(IntEnum):
 
 
 class Session(QObject):
-    """One window's work. It changes only by `update`, which replaces the study."""
+    """One window's work. It changes by `update`, or silently by `keep`, which replaces the study."""
 
     changed = Signal()  # the study, its live model, or whether it is saved or being ranked
     replaced = Signal()  # other work was opened; comes before its `changed`

@@ -24,6 +24,7 @@ class ValueList(QWidget):
         self.setLayout(column(self.search, (self.items, 1), self._more))
         self.search.textChanged.connect(self._list)
         self.items.itemChanged.connect(self._tick)
+        self.items.itemPressed.connect(self._flip)  # Qt sends this for a press beside the box, and not on it
 
     def show_counts(self, counts: Sequence[tuple[str, int]], ticked: Collection[str] = ()) -> None:
         self.ticked = set(ticked)
@@ -42,6 +43,10 @@ class ValueList(QWidget):
             self.items.addItem(item)
         more = len(found) - _MOST_LISTED
         self._more.setText(f"And {more:,} rarer ones: type to find them." if more > 0 else "")
+
+    def _flip(self, item: QListWidgetItem) -> None:
+        is_ticked = item.checkState() is Qt.CheckState.Checked
+        item.setCheckState(Qt.CheckState.Unchecked if is_ticked else Qt.CheckState.Checked)
 
     def _tick(self, item: QListWidgetItem) -> None:
         change = self.ticked.add if item.checkState() is Qt.CheckState.Checked else self.ticked.discard

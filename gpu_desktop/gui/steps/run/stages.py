@@ -9,7 +9,7 @@ from gpu_desktop.gui.widgets.layout import clear, column, row
 from gpu_desktop.gui.widgets.theme import LARGE, TINY
 
 
-class Stages(QWidget):
+class StageList(QWidget):
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self.names: list[str] = []

@@ -9,7 +9,7 @@ from gpu_desktop.gui.steps.known.counts import Counts
 from gpu_desktop.gui.steps.known.matching import Matcher
 from gpu_desktop.gui.steps.run.methods import MethodList
 from gpu_desktop.gui.steps.run.settings_form import SettingsForm
-from gpu_desktop.gui.steps.run.stages import Stages
+from gpu_desktop.gui.steps.run.stages import StageList
 from gpu_desktop.gui.steps.tab import Tab
 from gpu_desktop.gui.widgets.controls import button, label
 from gpu_desktop.gui.widgets.layout import STRETCH, Fold, column, panel, row, scrolling
@@ -30,7 +30,7 @@ class RunTab(Tab):
         self._question, self._features = label(wrap=True), label(role="muted", wrap=True)
         self.run_button = button("Run", lambda: session.run(), "run", "primary", "Rank the rows (Ctrl+R)")
         self.run_button.setProperty("large", True)
-        self.stages = Stages(session.worker)
+        self.stages = StageList(session.worker)
         self.form = SettingsForm()
         self.reset = button("Back to the defaults", lambda: self._edit({}, 0), "undo", "quiet")
         self.settings = Fold("Settings", panel(column(self.form, row(STRETCH, self.reset))))
