@@ -46,7 +46,9 @@ def run_command(arguments: list[str]) -> int:
 def _run_job(name: str, arguments: list[str]) -> int:
     # Only the chosen command is imported, and without abbreviations a new flag cannot break an old script.
     command = import_module(f"gpu_desktop.cli.{name}")
-    parser = _Parser(prog=f"{PROGRAM} {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False)
+    parser = _Parser(
+        prog=f"{PROGRAM} {name}", description=f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.", allow_abbrev=False
+    )
     command.add_arguments(parser)
     command.run(parser.parse_args(arguments))
     return 0

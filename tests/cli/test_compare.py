@@ -52,3 +52,8 @@ def test_bad_input(command, tmp_path, capsys):
     assert command("--method", "magic") == 2
     assert command("--out", tmp_path / "planted.csv") == 2
     assert "never overwritten" in capsys.readouterr().err
+
+
+def test_a_comparison_is_not_written_under_the_name_of_a_map(command, tmp_path):
+    assert command("--method", "pnb", "--out", tmp_path / "out.gpkg") == 2
+    assert not (tmp_path / "out.gpkg").exists()
