@@ -1,5 +1,6 @@
 """The main window: six steps between a header and a footer."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
@@ -161,7 +162,7 @@ class MainWindow(QMainWindow):
         """Show a step and put the keyboard on it. Arrow keys in the step bar leave the keyboard there."""
         self.steps.setCurrentIndex(step)
         page = self._pages.currentWidget() or self._loading
-        self._put_footer_last(page)
+        self._put_footer_last()
         if isinstance(page, Tab):
             control = page.empty.button if page.waiting_for() else page.first_control()
             if control is not None:
@@ -177,7 +178,7 @@ class MainWindow(QMainWindow):
             if self.message.level in ("error", "good"):  # these answer something done on the step before
                 self.message.hide()
         self._question.setText(f"Step {self.step + 1} of {len(Step)}: {list(QUESTIONS.values())[self.step]}")
-        self._put_footer_last(page)
+        self._put_footer_last()
         self._follow_session()
         if self._tab_classes:
             self._pause.start(_PAUSE)
@@ -191,14 +192,13 @@ class MainWindow(QMainWindow):
             elif self.step != Step.COMPARE:
                 self.tab(Step(self.step + 1)).ensurePolished()
 
-    def _put_footer_last(self, page: QWidget) -> None:
+    def _put_footer_last(self) -> None:
         """Qt puts new widgets at the end of the Tab key's round, which would be after the footer."""
-        last = self.steps.previousInFocusChain() or self.steps
-        while last is not self.steps and not page.isAncestorOf(last):
-            last = last.previousInFocusChain() or self.steps
-        for widget in (self.next, self.back, self.strip.cancel):
-            QWidget.setTabOrder(last, widget)
-            last = widget
+        # A new widget marks that end. Walking the round would make PySide 6.9 take live widgets for deleted ones.
+        end = QWidget(self, focusPolicy=Qt.FocusPolicy.TabFocus)
+        for first, second in pairwise((end, self.next, self.back, self.strip.cancel)):
+            QWidget.setTabOrder(first, second)
+        end.deleteLater()
 
     def _follow_session(self) -> None:
         session, step = self.session, self.step
