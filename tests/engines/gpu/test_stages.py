@@ -2,12 +2,19 @@ import numpy as np
 import pandas as pd
 
 from gpu_desktop import make_engine
+from gpu_desktop.engines.gpu import engine
 
 
-def test_the_first_stage_keeps_hidden_positives_out_of_the_negatives():
-    """Most unlabeled rows are positive here, so negatives taken blindly would teach against them."""
-    random, rows = np.random.default_rng(0), np.arange(1000)
-    positive = rows < 850
-    frame = pd.DataFrame(random.normal(size=(1000, 4)) + 4 * positive[:, None], columns=list("abcd"))
-    called = make_engine("gpu-bn", random_state=0).fit(frame, rows < 120).predict(frame)
-    assert called[120:850].mean() > 0.9 and called[850:].mean() < 0.05
+def test_the_first_stage_keeps_hidden_positives_out_of_the_negatives(monkeypatch):
+    """Half of the unlabeled rows are positive, as would be half of any negatives that were taken blindly."""
+    fit_second_stage, taken = engine.fit_second_stage, []
+
+    def spy(stage, evidence, selection):
+        taken.extend(evidence.training.records.columns[0].values[selection.negatives])
+        return fit_second_stage(stage, evidence, selection)
+
+    monkeypatch.setattr(engine, "fit_second_stage", spy)
+    random, rows = np.random.default_rng(0), np.arange(500)
+    frame = pd.DataFrame(random.normal(size=(500, 4)) + 10 * (rows < 300)[:, None], columns=list("abcd"))
+    make_engine("gpu-bn", random_state=0).fit(frame, rows < 100)
+    assert len(taken) > 100 and np.mean(np.array(taken) > 5) < 0.05
