@@ -16,7 +16,6 @@ from gpu_desktop.cli.terminal import tell, terminal_progress, warn
 from gpu_desktop.engines.registry import ENGINES, engine_class
 from gpu_desktop.engines.settings import SettingValue
 from gpu_desktop.export.comparison import comparison_tables, write_comparison
-from gpu_desktop.export.gis import GIS_FORMATS
 from gpu_desktop.export.ranked import check_table_target
 
 
@@ -53,8 +52,6 @@ def run(flags: Namespace) -> None:
     options = _options(methods, flags.set)
     inputs = [*input_paths(flags), *flags.decisions]
     if flags.out is not None:
-        if flags.out.suffix.lower() in GIS_FORMATS:
-            raise InputError(f"A comparison cannot be written as {flags.out.suffix}. End the name in .csv or .xlsx.")
         check_table_target(flags.out, inputs)
     # A column that merely looks like true classes must not change the protocol unasked.
     settings = CompareSettings(

@@ -113,7 +113,7 @@ def csv_options(flags: Namespace) -> CsvOptions:
 
 def check_targets(table: Path, others: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
     """Refuse every unwritable target before the work, so that a run never ends half written for a typing error."""
-    check_table_target(table, inputs)
+    (check_target if is_gis(table) else check_table_target)(table, inputs)
     wanted = [table, *(target for target in others if target is not None)]
     for target in wanted[1:]:
         check_target(target, inputs)

@@ -8,6 +8,7 @@ from gpu_desktop.base.errors import InputError
 from gpu_desktop.base.files import atomic_write, check_target
 from gpu_desktop.base.progress import UNWATCHED, Progress
 from gpu_desktop.export.delimited import write_delimited
+from gpu_desktop.export.gis import is_gis
 from gpu_desktop.export.output import CsvOptions, Output, TextOutput
 from gpu_desktop.export.ris import write_ris
 from gpu_desktop.export.spreadsheet import write_spreadsheet
@@ -21,7 +22,7 @@ _OTHER_FORMATS = (".xls", ".xlsm", ".xlsb", ".ods", ".arff", ".json", ".parquet"
 
 def check_table_target(target: Path, inputs: Iterable[Path | None] = ()) -> None:
     """Refuse a target that cannot be written, or whose name promises a format that it would not have."""
-    if target.suffix.lower() in (*_OTHER_FORMATS, ".nbib", ".bib", ".gpuproj"):
+    if is_gis(target) or target.suffix.lower() in (*_OTHER_FORMATS, ".nbib", ".bib", ".gpuproj"):
         raise InputError(f"Cannot write a table as {target.suffix}. End the name in .csv, .tsv, .xlsx or .ris.")
     check_target(target, inputs)
 

@@ -54,6 +54,8 @@ def test_bad_input(command, tmp_path, capsys):
     assert "never overwritten" in capsys.readouterr().err
 
 
-def test_a_comparison_is_not_written_under_the_name_of_a_map(command, tmp_path):
-    assert command("--method", "pnb", "--out", tmp_path / "out.gpkg") == 2
-    assert not (tmp_path / "out.gpkg").exists()
+@pytest.mark.parametrize("suffix", [".gpkg", ".tiff"])
+def test_a_comparison_is_not_written_under_the_name_of_a_map(command, tmp_path, capsys, suffix):
+    assert command("--method", "pnb", "--out", tmp_path / f"out{suffix}") == 2
+    assert not (tmp_path / f"out{suffix}").exists()
+    assert f"Cannot write a table as {suffix}" in capsys.readouterr().err
