@@ -114,6 +114,8 @@ class ExportDialog(QDialog):
             picker.setEnabled(self.format.value == ".csv")
         for each in self._choices.buttons():  # a raster has every cell
             each.setEnabled(self.format.value != ".tif" and each not in self._empty)
+        self.top.setEnabled(self.top_rows.isEnabled())
+        self.resize(self.width(), self.heightForWidth(self.width()))  # the advice may take another line
 
     def _remember(self) -> None:
         for key, picker in self._remembered.items():
