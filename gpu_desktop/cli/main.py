@@ -20,9 +20,13 @@ COMMANDS = {
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
+def _sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
+        raise InputError(f"{_sentence(message)} See: {self.prog} --help")
 
 
 def run_command(arguments: list[str]) -> int:
@@ -46,9 +50,7 @@ def run_command(arguments: list[str]) -> int:
 def _run_job(name: str, arguments: list[str]) -> int:
     # Only the chosen command is imported, and without abbreviations a new flag cannot break an old script.
     command = import_module(f"gpu_desktop.cli.{name}")
-    parser = _Parser(
-        prog=f"{PROGRAM} {name}", description=f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.", allow_abbrev=False
-    )
+    parser = _Parser(prog=f"{PROGRAM} {name}", description=_sentence(COMMANDS[name]), allow_abbrev=False)
     command.add_arguments(parser)
     command.run(parser.parse_args(arguments))
     return 0

@@ -84,6 +84,4 @@ def positions(rows: np.ndarray) -> Ints:
 
 
 def with_values(column: Column, values: np.ndarray) -> Column:
-    if isinstance(column, NumberColumn):  # several times as quick, which shows in a table of thousands
-        return NumberColumn(column.name, column.kind, values)
-    return replace(column, values=values)
+    return replace(column, values=values)  # type: ignore[arg-type]  # mypy wants floats and integers at once

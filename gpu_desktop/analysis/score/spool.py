@@ -45,11 +45,11 @@ class Spool:
     def best_first(self, progress: Progress) -> Iterator[tuple[Table, Ints, Floats]]:
         """Yield the rows in parts: their cells, their places in the file and their scores."""
         total = min(self._top or self.count, self.count)
-        # With a LIMIT, SQLite would sort through a tree, which is many times slower than its merge sort.
+        # With a LIMIT, SQLite would sort through a tree, which is slower than its merge sort.
         cursor = self._database.execute("SELECT row, score, cells FROM spool ORDER BY score DESC, row")
         size = max(_CELLS_IN_A_BLOCK // len(self._names), _FEWEST_ROWS_IN_A_PART)
         for part in progress.over(blocks(total, size)):
-            rows, scores, cells = zip(*cursor.fetchmany(min(size, total - part.start)), strict=True)
+            rows, scores, cells = zip(*cursor.fetchmany(part.stop - part.start), strict=True)
             columns = map(TextColumn.from_cells, self._names, zip(*map(json.loads, cells), strict=True))
             yield Table(self._name, tuple(columns)), np.array(rows), np.array(scores)
 
