@@ -4,6 +4,7 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
@@ -30,6 +31,7 @@ class Application(QApplication):
 def start_application() -> QApplication:
     app = QApplication.instance()
     if not isinstance(app, QApplication):
+        _create_qt_classes()
         if is_wine():
             QApplication.setDesktopSettingsAware(False)  # wine 8 lacks a call by which Qt reads them
         app = Application(["gpu-desktop"])
@@ -41,3 +43,13 @@ def start_application() -> QApplication:
     app.setWindowIcon(app_icon())
     theme().apply()
     return app
+
+
+def _create_qt_classes() -> None:
+    """PySide creates a class when it is first named, and can crash if a worker's import does so during a repaint.
+
+    PYSIDE6_OPTION_LAZY would come too late in the frozen app, which imports QtCore before any code of ours.
+    """
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name)

@@ -275,6 +275,23 @@ print(sorted({"numpy", "pandas", "sklearn", "matplotlib"} & set(sys.modules)))
     assert result.stdout.strip() == "[]"
 
 
+def test_loading_the_tabs_creates_no_qt_class(tmp_path):
+    script = """
+import pathlib, sys
+from PySide6 import QtCore, QtGui, QtWidgets
+from gpu_desktop.gui.self_test.driver import driven_window
+def created():
+    return {name for module in (QtCore, QtGui, QtWidgets) for name in vars(module)}
+with driven_window(pathlib.Path(sys.argv[1])) as driver:
+    before = created()
+    driver.do(driver.window.begin)
+    assert "gpu_desktop.gui.steps.candidates.tab" in sys.modules
+print(sorted(created() - before))
+"""
+    result = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True)
+    assert result.stdout.strip() == "[]"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack them")
 def test_a_missing_library_or_display_is_named(monkeypatch):
     assert "no screen" in system_check.obstacle({})
